@@ -5,20 +5,57 @@ scanned for literals.
 """
 
 import re
-from collections.abc import Iterable
-from functools import cache
+import string
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 SHORTEST_KEYWORD = 4
+REMEMBERED_LINES = 2**12
+_LOWER = bytes(range(256)).lower()
+_SPACES = bytes(range(ord(" ") + 1))
+_SPACES_AND_DIGITS = _SPACES + string.digits.encode()
+
+
+def squeezed(text: str) -> str:
+    """Its ASCII in lower case, without the spaces, which a terminal may have added or taken."""
+    return text.encode("ascii", "ignore").translate(_LOWER, _SPACES).decode()
+
+
+def outline(text: str) -> str:
+    """Without the digits too. Most lines of a log share theirs with many others, so it is a key to remember
+    a search by: a text that holds a keyword has an outline that holds the keyword's."""
+    return text.encode("ascii", "ignore").translate(_LOWER, _SPACES_AND_DIGITS).decode()
+
+
+def words_in(text: str, words: frozenset[str]) -> list[str]:
+    """Those of the lower-case words that a line holds, in any case."""
+    near = _words_near(outline(text), words)
+    return near and [*filter(text.lower().__contains__, near)]
+
+
+@lru_cache(4 * REMEMBERED_LINES)
+def _words_near(outlined: str, words: frozenset[str]) -> list[str]:
+    return [word for word, part in _outlines(words) if part in outlined]
+
+
+@cache
+def _outlines(words: frozenset[str]) -> list[tuple[str, str]]:
+    return [(word, outline(word)) for word in words]
 
 
 def required_keywords(pattern: str, shortest: int = SHORTEST_KEYWORD) -> list[str]:
     """Lower-case texts of which every match holds at least one. Raises ValueError if there are none."""
-    # The standard library has no public syntax tree for patterns.
-    keywords = _of_sequence(re._parser.parse(pattern))  # type: ignore[attr-defined]
+    keywords = _of_sequence(_parsed(pattern))
     if _shortest(keywords) < shortest:
         raise ValueError(f"every branch of pattern needs a run of {SHORTEST_KEYWORD} plain characters")
     return sorted(set(keywords)) if _shortest(keywords) else []
+
+
+@lru_cache
+def _parsed(pattern: str) -> Any:
+    # The standard library has no public syntax tree for patterns.
+    return re._parser.parse(pattern)  # type: ignore[attr-defined]
 
 
 def _shortest(keywords: list[str]) -> int:
@@ -47,9 +84,9 @@ def _of_node(operator: str, argument: Any, preceding: str) -> list[str]:
     return []
 
 
-def could_match(pattern: str, squeezed: str) -> bool:
-    """Whether lower-case text without its spaces holds all the plain text that a match needs."""
-    return _holds(_needs_of(pattern), squeezed)
+def could_match(pattern: str, text: str, form: Callable[[str], str]) -> bool:
+    """Whether a text, already in that form, holds all the plain text that a match needs."""
+    return _holds(_needs_of(pattern, form), text)
 
 
 class _Needs(NamedTuple):
@@ -72,23 +109,23 @@ def _holds(alternatives: list[_Needs], text: str) -> bool:
 
 
 @cache
-def _needs_of(pattern: str) -> list[_Needs]:
-    return [_needs(re._parser.parse(pattern))]  # type: ignore[attr-defined]
+def _needs_of(pattern: str, form: Callable[[str], str]) -> list[_Needs]:
+    return [_needs(_parsed(pattern), form)]
 
 
-def _needs(nodes: Iterable[tuple[Any, Any]]) -> _Needs:
+def _needs(nodes: Iterable[tuple[Any, Any]], form: Callable[[str], str]) -> _Needs:
     texts, choices = [""], []
     for operator, argument in nodes:
         if operator.name == "LITERAL" and argument < 128:
-            texts[-1] += chr(argument).lower().strip()
+            texts[-1] += chr(argument)
             continue
         if operator.name == "BRANCH":
-            choices.append([_needs(branch) for branch in argument[1]])
+            choices.append([_needs(branch, form) for branch in argument[1]])
         elif inner := _inner(operator.name, argument):
-            within = _needs(inner)
+            within = _needs(inner, form)
             texts, choices = [*texts, within.longest, *within.others], choices + within.choices
         texts.append("")
-    longest, *others = sorted(set(texts), key=len, reverse=True)
+    longest, *others = sorted(set(map(form, texts)), key=len, reverse=True)
     return _Needs(longest, list(filter(None, others)), sorted(choices, key=len))
 
 

@@ -4,23 +4,18 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from itertools import filterfalse
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
-from servemedic.catalog.keywords import could_match
+from servemedic.catalog.keyword_index import KeywordIndex
+from servemedic.catalog.keywords import REMEMBERED_LINES, could_match, outline, squeezed
 from servemedic.catalog.signature import Signature
 from servemedic.catalog.wording import could_be_logged, is_hypothetical, is_row
 from servemedic.model.findings import Specificity
 from servemedic.model.logs import LogEntry
 
-if TYPE_CHECKING:
-    from servemedic.catalog.scanning import Scanner
-
 _SPECIFICITIES: tuple[Specificity, ...] = get_args(Specificity)
-# Loading the scanner takes as long as searching this many characters without it.
-_SEARCHED_WITHOUT_SCANNER = 5000
-_REMEMBERED_LINES = 2**12
 _SPACE_OUTSIDE_A_CLASS = re.compile(r"(\\.|\[(?:\\.|[^\]\\])+\]|\(\?<[=!][^)]*\))| (?![?*+{])")
 
 
@@ -42,31 +37,25 @@ class Matcher:
         self._places: dict[str, list[int]] = defaultdict(list)
         for place, signature in enumerate(self.signatures):
             for keyword in signature.line_keywords:
-                self._places[_squeeze(keyword)].append(place)
-        self._keywords, self._searched = list(self._places), 0
-        # A line is asked about as it is read and as it is judged, and logs share many.
-        self.candidates = lru_cache(_REMEMBERED_LINES)(self._candidates)
+                self._places["".join(keyword.split())].append(place)
+        self._keywords = KeywordIndex(self._places)
+        self._sifted = lru_cache(REMEMBERED_LINES)(self._sift)
 
-    def _candidates(self, text: str) -> list[Signature]:
+    def candidates(self, text: str) -> list[Signature]:
         """The signatures whose plain text is all in `text`."""
-        squeezed = _squeeze(text)
-        places = sorted({place for word in self._keywords_in(squeezed) for place in self._places[word]})
-        return [self.signatures[at] for at in places if could_match(self.signatures[at].pattern, squeezed)]
+        if not (near := self._keywords.near(outlined := outline(text))):
+            return []
+        text = squeezed(text)
+        sifted = self._sifted(outlined, tuple(filter(text.__contains__, near)))
+        return [one for one in sifted if could_match(one.pattern, text, squeezed)]
 
     def has_keyword(self, text: str) -> bool:
-        return bool(self._keywords_in(_squeeze(text)))
+        near = self._keywords.near(outline(text))
+        return bool(near) and any(map(squeezed(text).__contains__, near))
 
-    def _keywords_in(self, squeezed: str) -> list[str]:
-        self._searched += len(squeezed)
-        if self._searched <= _SEARCHED_WITHOUT_SCANNER:
-            return [word for word in self._keywords if word in squeezed]
-        return [self._keywords[at] for at, _ in self._scanner.search(squeezed.encode(errors="replace"))]
-
-    @cached_property
-    def _scanner(self) -> "Scanner":
-        from servemedic.catalog.scanning import Scanner
-
-        return Scanner("line-keywords", [word.encode() for word in self._keywords], literal=True)
+    def _sift(self, outlined: str, keywords: tuple[str, ...]) -> list[Signature]:
+        places = sorted({place for word in keywords for place in self._places[word]})
+        return [one for at in places if could_match((one := self.signatures[at]).pattern, outlined, outline)]
 
     def best(self, entry: LogEntry) -> Match | None:
         """A user's signature wins, then a harmless one, then the most specific, then the longest match."""
@@ -77,11 +66,8 @@ class Matcher:
         if not candidates:
             return
         line = " ".join(entry.text.split())
-        rest = [" ".join(part.split()) for part in entry.continuation]
+        rest = tuple(" ".join(part.split()) for part in entry.continuation)
         paths = [frame.path for frame in entry.traceback.frames] if entry.traceback else []
-        context = "\n".join(
-            [*paths, *filterfalse(is_row, entry.before), line, *filterfalse(is_row, entry.after)]
-        )
         for signature in candidates:
             found = _search(signature.pattern, line, rest)
             if not found or (not signature.harmless and is_hypothetical(line, found.start())):
@@ -90,7 +76,13 @@ class Matcher:
                 continue
             values = found.groupdict()
             if signature.near:
-                if not (near := _compile(signature.near).search(context)):
+                context = [
+                    *paths,
+                    *filterfalse(is_row, entry.before),
+                    line,
+                    *filterfalse(is_row, entry.after),
+                ]
+                if not (near := _compile(signature.near).search("\n".join(context))):
                     continue
                 values = near.groupdict() | values
             captured = {name: value for name, value in values.items() if value is not None}
@@ -114,7 +106,9 @@ def _related(entry: LogEntry, paths: list[str], found: re.Match[str]) -> str:
     return "\n".join([*paths, entry.text, wrapped, *filter(could_be_logged, (*entry.before, *entry.after))])
 
 
-def _search(pattern: str, line: str, rest: list[str]) -> re.Match[str] | None:
+# A line is matched as it is read, and again as it is judged.
+@lru_cache(REMEMBERED_LINES)
+def _search(pattern: str, line: str, rest: tuple[str, ...]) -> re.Match[str] | None:
     """Search the line alone, as wrapped between words, and as wrapped in the middle of a word."""
     views = [(_compile, line)]
     if rest:
@@ -134,10 +128,6 @@ def _search(pattern: str, line: str, rest: list[str]) -> re.Match[str] | None:
 
 def _groups_captured(found: re.Match[str]) -> int:
     return sum(value is not None for value in found.groupdict().values())
-
-
-def _squeeze(text: str) -> str:
-    return "".join(text.lower().split())
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import re
 
+from servemedic.catalog.keywords import words_in
 from servemedic.model.logs import Level
 
 EXCEPTION_LINE = re.compile(
@@ -18,6 +19,7 @@ ERROR_WORDS = (
 
 # Not errors, but what a server prints when something that it calls is in trouble.
 DELAY_WORDS = ("retry", "retries", "throttl", "rate limit", "backoff", "backing off", "timeout")
+_ERROR_STARTS, _DELAY_STARTS = frozenset(ERROR_WORDS), frozenset((*DELAY_WORDS, "timed out"))
 _NOTHING_COUNTED = (
     r"[\"']?: {0,40}(?:0(?:\.0+)?(?![\w.])|null|none|false|\[\]|\{\}|\"\"|'')"
     r"|(?: (?:count|rate|requests|total))?[ :=|]{1,40}0(?:\.0+)?%?(?: *[,|]|$)"
@@ -45,6 +47,7 @@ _FAILED_REQUEST = re.compile(
     r"|\b(?:prediction|inference|generation) error\b|\bstream (?:was )?(?:aborted|failed)"
     r"|__CALL__ ERROR| CALL \S+ ERROR"
 )
+_FAILS = frozenset(("fail", "error", "abort"))
 _TRIES_AGAIN = re.compile(r"(?i)retr[yi]|fall(?:ing)? ?back")
 _GAVE_UP = re.compile(r"(?i)\b(?:no more|not|after \d+|max(?:imum)?) retr|retries exhausted|giving up")
 _OUTGOING_WORDS = ("://", "utbound", "utgoing")
@@ -64,13 +67,22 @@ _ERROR_WORD = re.compile(
 
 def is_suspect(message: str, level: Level | None) -> bool:
     """Worth keeping, since a later catalogue may know it."""
-    lowered = message.lower()
-    worded = any(map(lowered.__contains__, ERROR_WORDS)) and _ERROR_WORD.search(message)
-    return level in ("error", "warning") or bool(worded or names_exception(message))
+    return (
+        level in ("error", "warning")
+        or _holds(message, _ERROR_WORD, _ERROR_STARTS)
+        or bool(names_exception(message))
+    )
 
 
 def tells_of_delay(message: str) -> bool:
-    return bool(_DELAY.search(message))
+    return _holds(message, _DELAY, _DELAY_STARTS)
+
+
+def _holds(message: str, pattern: re.Pattern[str], starts: frozenset[str]) -> bool:
+    """A pattern that ignores case is slow to search with, so it begins at the first word that it may match."""
+    if not (words := words_in(message, starts)):
+        return False
+    return bool(pattern.search(message, min(map(message.lower().find, words)) if message.isascii() else 0))
 
 
 def tells_of_a_slow_call(message: str) -> bool:
@@ -80,7 +92,7 @@ def tells_of_a_slow_call(message: str) -> bool:
 
 def tells_of_a_failed_request(message: str) -> bool:
     """An application may catch the error, log it at any level, and answer 200 all the same."""
-    return bool(_FAILED_REQUEST.search(message)) and (
+    return bool(words_in(message, _FAILS) and _FAILED_REQUEST.search(message)) and (
         not _TRIES_AGAIN.search(message) or bool(_GAVE_UP.search(message))
     )
 
@@ -100,7 +112,8 @@ def is_error(message: str, level: Level | None) -> bool:
 
 
 def names_exception(message: str) -> re.Match[str] | None:
-    return EXCEPTION_LINE.search(message) if re.search("Error|Exception|Interrupt|Exit", message) else None
+    is_named = "Error" in message or "Exception" in message or "Exit" in message or "Interrupt" in message
+    return EXCEPTION_LINE.search(message) if is_named else None
 
 
 _HYPOTHETICAL = re.compile(

@@ -44,20 +44,20 @@ _STARTS_A_SERVER = tuple(
         r"python(?<!\Spython)3? -m ",
         r" serve (?<=\w serve )",
         r"-(?:server|launcher|router) -",
-        r"""^\W*(?:export |ENV )?[A-Z]+_[A-Z_]+["']?[=:]""",
+        r"""\n[^\w\n]*(?:export |ENV )?[A-Z]+_[A-Z_]+["']?[=:]""",
         r"\((?:(?<=\.deploy\()|(?<=\bLLM\()|(?<=\bLlama\()|(?<=EngineArgs\())",
     )
 )
-_LEVELLED = re.compile(r"^.{0,60}?\b(?:INFO|WARN|DEBUG)", re.MULTILINE)
+_LEVELLED = re.compile(r".{0,60}?\b(?:INFO|WARN|DEBUG)")
 _CODE = (".tf", ".tfvars", ".tofu")
 # JSON, XML, a comment, a setting or a row of a table.
 _DATA_LINES = tuple(
     re.compile(pattern, re.MULTILINE)
     for pattern in (
-        r"""^[^\S\n]{0,200}(?:[{<#]|\[\s*(?:[\[{"]|$)|[\w. -]+[:=] *\S* *\r?$|\S*[,;\t]\S*[,;\t\r\n])""",
-        r"\A(?:[^\d:\n]{0,200}?([,;\t|])[^:\n]*\n.*\1|\[+[a-z][\w.-]*\]+\r?$)",
+        r"""\n[^\S\n]{0,200}(?:[{<#]|\[\s*(?:[\[{"]|$)|[\w. -]+[:=] *\S* *\r?$|\S*[,;\t]\S*[,;\t\r\n])""",
+        r"\A\n(?:[^\d:\n]{0,200}?([,;\t|])[^:\n]*\n.*\1|\[+[a-z][\w.-]*\]+\r?$)",
         # Columns under headings in capitals.
-        r"[A-Z]{4} +[A-Z]{4,} +[A-Z][A-Z-]{2,} +[A-Z]{3}",
+        r" (?<=[A-Z]{4} ) *[A-Z]{4,} +[A-Z][A-Z-]{2,} +[A-Z]{3}",
         # A load test's summary.
         *(r"\.\.\.\.: ", "Requests/sec:", "# reqs", "┃"),
     )
@@ -157,6 +157,8 @@ def _read_whole(blocks: list[bytes], name: str, request: Request) -> Content:
 
 
 def _has(patterns: Iterable[re.Pattern[str]], text: str) -> bool:
+    """Every line gets a break before it, as `\\n` is found several times as fast as `^`."""
+    text = f"\n{text}"
     return any(pattern.search(text) for pattern in patterns)
 
 
@@ -200,7 +202,7 @@ def _attempt(text: str, blocks: list[bytes], name: str, request: Request) -> Con
 def _read_one(text: str, blocks: list[bytes], name: str, request: Request) -> Content:
     """Text that is all of one kind."""
     plain = None if name.endswith(_CODE) else _plain_text(text, name, request)
-    if plain and (2 * len(_LEVELLED.findall(text)) > plain.lines or _is_usable_text(plain, text, request)):
+    if plain and (2 * _levelled_lines(text) > plain.lines or _is_usable_text(plain, text, request)):
         return _log_content(plain)
     if not name.endswith(_CODE) and _is_only_a_log(text):
         return _log_content(plain or _log_of(text, blocks, name, request))
@@ -246,6 +248,11 @@ def _read_one(text: str, blocks: list[bytes], name: str, request: Request) -> Co
     ):
         raise ServemedicError(f"{name} is broken {parsed.language}: {parsed.error}")
     return _log_content(log)
+
+
+def _levelled_lines(text: str) -> int:
+    marked = (line for line in text.split("\n") if "INFO" in line or "WARN" in line or "DEBUG" in line)
+    return sum(bool(_LEVELLED.match(line)) for line in marked)
 
 
 def _log_of(text: str, blocks: list[bytes], name: str, request: Request) -> Log:

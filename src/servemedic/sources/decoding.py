@@ -14,6 +14,7 @@ from servemedic.model.errors import ServemedicError
 BLOCK_BYTES = 4 * 2**20
 LARGEST_SMALL_FILE_BYTES = 8 * 2**20
 _SAMPLE_BYTES = 8192
+_SMALL_BYTES = 2**16
 _GZIP = b"\x1f\x8b"
 _GZIP_WBITS = zlib.MAX_WBITS | 16
 _TEXT_BYTES = bytes([7, 8, 9, 10, 12, 13, 27, *range(32, 256)])
@@ -21,7 +22,7 @@ _TEXT_BYTES = bytes([7, 8, 9, 10, 12, 13, 27, *range(32, 256)])
 _FEWEST_BARE_RETURNS = 3
 _MOST_CONTROL_SHARE = 0.05
 # A log that is emptied while its server writes to it gets zeros in place of what was there.
-_HOLE = re.compile(rb"\0{16,}")
+_HOLE = re.compile(rb"\0\0{15,}")
 _ARCHIVES = (b"PK\x03\x04", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -100,7 +101,9 @@ class TextBlocks:
             yield decoder.decode(chunk).encode() if decoder else chunk
 
     def _uncompressed(self) -> Iterator[bytes]:
-        first = self._stream.read(BLOCK_BYTES)
+        # Room for a whole block takes longer to get than a small file takes to read.
+        first = self._stream.read(_SMALL_BYTES)
+        first += self._stream.read(BLOCK_BYTES - _SMALL_BYTES) if len(first) == _SMALL_BYTES else b""
         # A terminal ends its input once; a second read would wait for more.
         rest = iter(lambda: self._stream.read(BLOCK_BYTES), b"") if len(first) == BLOCK_BYTES else iter(())
         chunks = chain([first], rest)

@@ -141,7 +141,7 @@ def _folder_parts(folder: Path, request: Request) -> list[_Part]:
 
 def _read_found(path: Path, request: Request) -> Content:
     content = _read_file(path, request)
-    return replace(content, documents=[replace(one, named=False) for one in content.documents])
+    return Content(content.snapshots, [replace(one, named=False) for one in content.documents])
 
 
 def _read_in_project(path: Path, request: Request) -> Content:
@@ -178,10 +178,10 @@ def _read_file(path: str | os.PathLike[str], request: Request) -> Content:
         looks_pasted = len(name.split()) > 3
         hint = "; to diagnose a message, pipe it to `-` (in Python, pass text=)" if looks_pasted else ""
         raise ServemedicError(f"no such file or folder: {' '.join(name.split())[:200]}{hint}")
-    with open(path, "rb") as file:
-        content = read_content(file, name, request, os.path.getsize(path) if os.path.isfile(path) else None)
     where = Path(path) if os.path.isfile(path) else None
-    return replace(content, documents=[replace(one, path=where) for one in content.documents])
+    with open(path, "rb") as file:
+        content = read_content(file, name, request, os.fstat(file.fileno()).st_size if where else None)
+    return Content(content.snapshots, [replace(one, path=where) for one in content.documents])
 
 
 def _read_stdin(request: Request) -> Content:

@@ -7,7 +7,8 @@ from itertools import chain, islice, pairwise
 from servemedic.catalog.matcher import Matcher
 from servemedic.model.logs import Log
 from servemedic.sources.decoding import decode
-from servemedic.sources.logs.digest import CONTEXT_LINES, Digest, Page
+from servemedic.sources.logs.digest import Digest
+from servemedic.sources.logs.pages import CONTEXT_LINES, Page
 from servemedic.sources.logs.records import Record
 from servemedic.sources.logs.repetition import SAMPLE_LENGTH, is_repetitive
 

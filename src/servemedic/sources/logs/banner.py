@@ -1,6 +1,7 @@
 """What a server says about itself as it starts."""
 
 import re
+from collections.abc import Iterable
 
 from servemedic.catalog.server import Place, fact_key, outermost, servers
 from servemedic.sources.logs.patterns import LinePatterns
@@ -26,12 +27,10 @@ def note_settings(message: str, settings: dict[str, str]) -> bool:
     return noted
 
 
-def server_of(text: str) -> str | None:
+def server_of(lines: Iterable[str]) -> str | None:
     """From the start of a log."""
-    found = {
-        server.id: server for server, pattern in _MARKS.near(text) if re.search(pattern, text, re.MULTILINE)
-    }
-    return next((server.id for server in outermost(list(found.values()))), None)
+    marked = {one.id for line in lines for one, pattern in _MARKS.near(line) if re.search(pattern, line)}
+    return next((one.id for one in outermost([one for one in servers().values() if one.id in marked])), None)
 
 
 def _banners() -> list[tuple[tuple[str, Place], str]]:

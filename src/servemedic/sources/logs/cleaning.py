@@ -3,6 +3,7 @@
 import html
 import re
 
+from servemedic.catalog.keywords import words_in
 from servemedic.catalog.wording import is_suspect
 from servemedic.sources.redaction import redact
 
@@ -12,7 +13,9 @@ _KEPT_AT_EACH_END = 32_000
 # Cut between words where there are any, so that a name in a message stays whole.
 _PIECE = re.compile(rf".{{1,{LONGEST_LINE}}}(?= |$)|.{{1,{LONGEST_LINE}}}")
 
-_SUSPECT = re.compile(r"[^ -~]|\\|#0[0-3]|&#?\w+;|\[[\d;]+m")
+_ESCAPE = re.compile(r"\\|#0[0-3]|&#?\w+;")
+_BARE_COLOUR = re.compile(r"\[[\d;]+m")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 # A run of backslashes is tried from its start only: from each one, it would take quadratic time.
 _COLOUR = re.compile(
     r"(?:\x1b|#033|(?<!\\)\\+(?:u001[bB]|x1[bB]|033|e)|\^\[|[␛\ufffd])\[[\d;?]*[A-Za-z]"
@@ -30,12 +33,12 @@ _LOGGED_PROMPT = re.compile(
     r"(Received request \S{1,200} prompt: |Receive: obj=\w+\().*?(?=, (?:sampling_)?params[:=]|$)",
     re.MULTILINE,
 )
-_QUOTING = (
+_QUOTING = frozenset((
     "prompt", "input", "input_text", "content", "text", "query", "question", "answer", "output",
     "output_text", "completion", "reply", "generated_text", "example_format", "chat_template",
-)  # fmt: skip
+))  # fmt: skip
 _QUOTED = re.compile(
-    rf"\b(?:{'|'.join(_QUOTING)})s?"
+    rf"\b(?:{'|'.join(sorted(_QUOTING))})s?"
     r"""\\*["']?(?:: ?|=)\[?(\\*["'])(?P<words>.{12,}?)(?:(?<!\\)\1(?![a-z])|$)""",
     re.IGNORECASE,
 )
@@ -58,10 +61,22 @@ def clean_lines(text: str) -> list[str]:
         text = _LOGGED_PROMPT.sub(r"\1...", text)
     if "raise_exception" in text:
         text = _TEMPLATE_CODE.sub("{{ ... }}", text)
-    if ("'" in text or '"' in text) and any(map(text.lower().__contains__, _QUOTING)):
+    if ("'" in text or '"' in text) and words_in(text, _QUOTING):
         text = _QUOTED.sub(_unquoted, text)
-    lines = _unescape(text) if _SUSPECT.search(text) else [text]
-    return [piece for line in lines if line.strip() for piece in _pieces(line.rstrip())]
+    if "\x1b" in text:
+        text = _TERMINAL_COLOUR.sub("", text)
+    if _is_plain(text) and len(text) <= LONGEST_LINE:
+        return [text] if (text := text.rstrip()) else []
+    return [piece for line in _unescape(text) if line.strip() for piece in _pieces(line.rstrip())]
+
+
+def _is_plain(text: str) -> bool:
+    return text.isascii() and text.isprintable() and not _has_escapes(text)
+
+
+def _has_escapes(text: str) -> bool:
+    is_marked = "\\" in text or "#0" in text or "&" in text
+    return bool((is_marked and _ESCAPE.search(text)) or _BARE_COLOUR.search(text))
 
 
 def _unquoted(found: re.Match[str]) -> str:

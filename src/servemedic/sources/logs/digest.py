@@ -2,19 +2,21 @@
 counted."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import islice
 from typing import Literal
 from weakref import WeakKeyDictionary
 
+from servemedic.catalog.keywords import words_in
 from servemedic.catalog.matcher import Matcher
-from servemedic.catalog.wording import EXCEPTION_LINE, TELLS_WHY_IT_FAILED, is_suspect, tells_of_delay
-from servemedic.model.logs import Log, LogEntry, PhaseName, Traceback
+from servemedic.catalog.wording import TELLS_WHY_IT_FAILED, is_suspect, tells_of_delay
+from servemedic.model.logs import Log, PhaseName
 from servemedic.sources.logs.access import AccessTotals
 from servemedic.sources.logs.banner import note_settings, server_of
 from servemedic.sources.logs.course import Course
 from servemedic.sources.logs.entries import Entries, Tally
+from servemedic.sources.logs.pages import CONTINUATION_LINES, Excerpt, Page, continuation_of
 from servemedic.sources.logs.prefixes import Line
 from servemedic.sources.logs.records import Record, lines_of
 from servemedic.sources.logs.request_lines import could_report_a_request, request_in
@@ -22,9 +24,6 @@ from servemedic.sources.logs.statistics import Statistics
 from servemedic.sources.logs.timings import RequestTimes, StreamLoads
 from servemedic.sources.logs.tracebacks import Tracebacks
 
-CONTEXT_LINES = 10
-_CONTINUATION_LINES = 6
-_CONTINUATION_CHARACTERS = 1500
 # Enough to reach from an exception back to the user's frame in a deep stack.
 _DEEPEST_TRACEBACK = 400
 # In a paste, a terminal may have cut a keyword in two.
@@ -33,37 +32,14 @@ _FLOOD_LINES = 50
 _MOST_TEMPLATES = 200_000
 # Times, addresses and ids vary between copies of a line; a short number may be a status or a code.
 _VARYING = re.compile(r"[0-9][0-9a-f.:,/T-]{3,}")
-_OF_A_CODE = ("code", "status", "signal", "err", "exce", "xid", "exit", "http", "fail", "level", "sm_")
+_OF_A_CODE = frozenset(
+    ("code", "status", "signal", "err", "exce", "xid", "exit", "http", "fail", "level", "sm_")
+)
 _NUMBER = re.compile(r"[0-9](?:[0-9a-f.:,/T-]{3,}|[0-9]*)")
 _NEEDS_READING = re.compile(r'[\\&\x1b]|File "|Traceback| HTTP/')
 _TRACEBACK_MARKS = ('File "', "Traceback (", "above exception")
 # The lines that a catalogue has no use for, and whether each has a time or level. Many logs share them.
 _ROUTINE: WeakKeyDictionary[Matcher, dict[str, bool]] = WeakKeyDictionary()
-
-
-class Page:
-    """Consecutive records, each parsed when it is first needed."""
-
-    def __init__(self, records: Sequence[Record | str], first_number: int) -> None:
-        self.records, self.first_number = records, first_number
-        self._parsed: dict[int, list[Line]] = {}
-
-    def text(self, index: int) -> str:
-        return record if isinstance(record := self.records[index], str) else record.text
-
-    def lines(self, index: int) -> list[Line]:
-        if index not in self._parsed:
-            record = self.records[index]
-            number = self.first_number + index
-            self._parsed[index] = lines_of(Record(record) if isinstance(record, str) else record, number)
-        return self._parsed[index]
-
-    def around(self, index: int, position: int, step: int) -> Iterator[Line]:
-        """The lines after one, or with a `step` of -1 those before it, nearest first."""
-        own = self.lines(index)
-        yield from own[position + 1 :] if step > 0 else reversed(own[:position])
-        for other in range(index + step, len(self.records) if step > 0 else -1, step):
-            yield from self.lines(other)[::step]
 
 
 class Digest:
@@ -88,9 +64,7 @@ class Digest:
 
     def read(self, page: Page, start: int, stop: int) -> None:
         if page.first_number + start == 1:
-            opening = "\n".join(
-                page.text(index)[:2000] for index in range(min(len(page.records), 2 * _PASTED_LINES))
-            )
+            opening = (page.text(index)[:2000] for index in range(min(len(page.records), 2 * _PASTED_LINES)))
             self._settings |= {"server": server} if (server := server_of(opening)) else {}
         for first in range(start, stop, _FLOOD_LINES):
             run = range(first, min(first + _FLOOD_LINES, stop))
@@ -102,10 +76,10 @@ class Digest:
                 self._entries.dropped += len(run)
                 continue
             for index in run:
-                if self.tracebacks.is_open or not self.count(page.records[index], page.first_number + index):
+                if self.tracebacks.is_open or not self.count(page.records[index], partial(page.lines, index)):
                     self.examine(page, index)
 
-    def count(self, record: Record | str, number: int) -> bool:
+    def count(self, record: Record | str, parsed: Callable[[], list[Line]]) -> bool:
         """Takes a record that needs no context. False if it has to be examined."""
         text = record if isinstance(record, str) else record.text
         template = _template(text)
@@ -117,7 +91,7 @@ class Digest:
         is_request = " HTTP/" in text or could_report_a_request(text)
         if not (tally or served or is_request or self._statistics.could_take(text)):
             return False
-        lines = lines_of(Record(record) if isinstance(record, str) else record, number)
+        lines = parsed()
         if len(lines) != 1 or (is_request and not tally and _says_more(lines[0])):
             return False
         self._note_time(line := lines[0])
@@ -164,7 +138,7 @@ class Digest:
 
     def finish(self, lines: int, target: str | None = None) -> Log:
         for line, traceback in self.tracebacks.unfinished():
-            self._keep(line, partial(self._entry, line, [], [], traceback), raised=True, known=True)
+            self._keep(Excerpt(line, None, traceback), known=True)
         requests = self.access.totals()
         return Log(
             source=self.source,
@@ -224,11 +198,11 @@ class Digest:
         if phase == "starting":
             self._statistics.note_start(self.course.seconds)
         noted = note_settings(line.message, self._settings) or phase
-        if noted and "server" not in self._settings and (server := server_of(line.text)):
+        if noted and "server" not in self._settings and (server := server_of([line.text])):
             self._settings["server"] = server
         words = line.text
         if line.number <= _PASTED_LINES:
-            words += "".join(_continuation(line, islice(page.around(index, position, 1), 1)))
+            words += "".join(continuation_of(line, islice(page.around(index, position, 1), 1)))
         # A line without a stamp may be any part of a wrapped message.
         known = (
             bool(self._matcher.candidates(words))
@@ -241,8 +215,7 @@ class Digest:
         if known and not line.stamped:
             self._take_beginning(page, index, position)
         self._examined = line.number
-        entry = cache(partial(self._entry_at, page, index, position, ended or None))
-        tally = self._keep(line, entry, bool(ended), known, suspect)
+        tally = self._keep(Excerpt(line, (page, index, position), ended or None), known, suspect)
         # It may come again with a traceback, or as part of a longer message.
         settled = tally and (tally.count > 2 or (tally.entry.traceback and line.number > _PASTED_LINES))
         return tally if settled and not noted else None
@@ -250,20 +223,18 @@ class Digest:
     def _take_beginning(self, page: Page, index: int, position: int) -> None:
         """A wrapped message may begin in a line that holds none of its keywords."""
         for at in range(
-            max(index - _CONTINUATION_LINES, self._examined + 1 - page.first_number, 0), index + 1
+            max(index - CONTINUATION_LINES, self._examined + 1 - page.first_number, 0), index + 1
         ):
             for place, line in enumerate(page.lines(at)[:position] if at == index else page.lines(at)):
                 plain = not (self._matcher.has_keyword(line.text) or is_suspect(line.message, line.level))
                 if plain and line.number > self._examined and not self.tracebacks.is_open:
-                    self._keep(
-                        line, cache(partial(self._entry_at, page, at, place, None)), False, True, False
-                    )
+                    self._keep(Excerpt(line, (page, at, place)), known=True, suspect=False)
 
-    def _keep(
-        self, line: Line, entry: Callable[[], LogEntry], raised: bool, known: bool, suspect: bool = True
-    ) -> Tally | None:
+    def _keep(self, excerpt: Excerpt, known: bool, suspect: bool = True) -> Tally | None:
+        line, raised, entry = excerpt.line, bool(excerpt.traceback), partial(excerpt.entry, self.source)
         wrapped = known or (suspect and not self._entries.dropped)
-        match = self._matcher.best(entry()) if wrapped else None
+        may_match = wrapped and self._matcher.candidates("".join([line.text, *excerpt.continuation]))
+        match = self._matcher.best(entry()) if may_match else None
         if not (match or suspect):
             return None
         tally = self._entries.add(
@@ -273,28 +244,6 @@ class Digest:
             first_word = line.message.partition(" ")[0]
             self._flood = "".join(_template(line.text).partition(first_word)[:2]) if first_word else ""
         return tally
-
-    def _entry_at(self, page: Page, index: int, position: int, traceback: Traceback | None) -> LogEntry:
-        before, after = (list(islice(page.around(index, position, step), CONTEXT_LINES)) for step in (-1, 1))
-        return self._entry(page.lines(index)[position], before[::-1], after, traceback)
-
-    def _entry(
-        self, line: Line, before: list[Line], after: list[Line], traceback: Traceback | None
-    ) -> LogEntry:
-        return LogEntry(
-            text=line.text.strip(),
-            message=line.message.strip(),
-            source=self.source,
-            line_number=line.number,
-            stream=line.stream,
-            level=line.level,
-            first_time=line.time,
-            last_time=line.time,
-            continuation=tuple(_continuation(line, after[:_CONTINUATION_LINES])),
-            before=tuple([other.text for other in before]),
-            after=tuple([other.text for other in after]),
-            traceback=traceback,
-        )
 
 
 def _says_more(line: Line) -> bool:
@@ -307,17 +256,4 @@ def _says_more(line: Line) -> bool:
 
 
 def _template(text: str) -> str:
-    has_a_code = any(map(text.lower().__contains__, _OF_A_CODE))
-    return (_VARYING if has_a_code else _NUMBER).sub("", text)
-
-
-def _continuation(line: Line, later: Iterable[Line]) -> Iterator[str]:
-    """The following lines that may be the rest of this one."""
-    room = _CONTINUATION_CHARACTERS
-    for other in later:
-        message = other.message.strip()
-        starts_anew = message.startswith(("Traceback (", 'File "', "$ ")) or EXCEPTION_LINE.match(message)
-        if room < 0 or other.stamped or starts_anew or other.channel not in ("", line.channel):
-            return
-        room -= len(message)
-        yield message
+    return (_VARYING if words_in(text, _OF_A_CODE) else _NUMBER).sub("", text)

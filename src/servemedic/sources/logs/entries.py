@@ -1,6 +1,5 @@
 """The lines that a log keeps: each kind once, redacted, with a count."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
@@ -9,11 +8,11 @@ from datetime import datetime
 from servemedic.model.logs import LogEntry
 from servemedic.sources.logs.course import Course, Occurrences, Spot
 from servemedic.sources.logs.prefixes import Line
+from servemedic.sources.logs.repetition import kind_of
 from servemedic.sources.redaction import redact, redact_entry
 
 MOST_UNKNOWN_KINDS = 500
 MOST_KINDS_OF_A_SIGNATURE = 10
-_VARYING = re.compile(r"\b[\da-f]*\d[\da-f-]*|\d+")
 
 
 @dataclass
@@ -42,7 +41,7 @@ class Entries:
         self, line: Line, spot: Spot, signature: str | None, raised: bool, entry: Callable[[], LogEntry]
     ) -> Tally | None:
         """`entry` is called only for a kind that is kept. None when there is no room for another."""
-        key = (signature, _VARYING.sub("0", line.message.strip()))
+        key = (signature, kind_of(line.message.strip()))
         # Exceptions have room of their own, so that a flood of warnings cannot crowd one out.
         group = signature or ("" if raised else line.level and f" {line.level}")
         tally = self._tallies.get(key)

@@ -44,7 +44,7 @@ def lines_of(record: Record, number: int) -> list[Line]:
     if event := _TEXT_EVENT.match(record.text):
         record = Record(event["message"], parse_time(event["time"]), event["stream"])
     fields = _json_fields(record.text)
-    text = _message_of(fields) if isinstance(_field(fields, _MESSAGE_KEYS), str) else record.text
+    text = _message_of(fields) if fields and isinstance(_field(fields, _MESSAGE_KEYS), str) else record.text
     lines = [parse_line(line, number) for line in clean_lines(text)]
     if not lines:
         return lines
@@ -85,7 +85,7 @@ def csv_records(text: str) -> list[Record] | None:
         rows = _csv_rows(text, headless[1])
         return _oldest_first([_headless_record(row, headless[1]) for row in rows])
     for position, line in enumerate(head):
-        for delimiter in ",;\t":
+        for delimiter in ",;\t" if "timestamp" in line.lower() else "":
             names = [name.strip(' "@').lower() for name in line.split(delimiter)]
             if "message" in names and "timestamp" in names:
                 rows = _csv_rows(text.lstrip().split("\n", position + 1)[-1], delimiter)

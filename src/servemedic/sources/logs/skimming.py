@@ -11,7 +11,8 @@ from servemedic.catalog.matcher import Matcher
 from servemedic.catalog.scanning import Scanner
 from servemedic.catalog.wording import DELAY_WORDS, ERROR_WORDS
 from servemedic.sources.decoding import decode
-from servemedic.sources.logs.digest import Digest, Page
+from servemedic.sources.logs.digest import Digest
+from servemedic.sources.logs.pages import Page
 from servemedic.sources.logs.patterns import keywords_of_servers
 from servemedic.sources.logs.records import Record, lines_of
 from servemedic.sources.logs.request_lines import REQUEST, REQUEST_MARKS, Request
@@ -100,7 +101,8 @@ class Skimmer:
             self._tracebacks += 1
             if self._tracebacks > _MOST_TRACEBACKS:
                 return
-        if not self._digest.count(decode(line), first + index):
+        text = decode(line)
+        if not self._digest.count(text, lambda: lines_of(Record(text), first + index)):
             self._digest.examine(page(), index)
 
     def _through_traceback(

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass, replace
+from functools import cache
 from typing import Any
 
 from servemedic.model.logs import LogEntry
@@ -107,11 +108,17 @@ def without_tokens(value: Any) -> Any:
     if type(value) in (tuple, list) and value and not _is_figures(value):
         items = [without_tokens(item) for item in value]
         return value if all(map(operator.is_, items, value)) else type(value)(items)
-    if is_dataclass(value) and not isinstance(value, type):
-        old = {part.name: getattr(value, part.name) for part in fields(value) if part.init}
-        changed = {name: new for name, item in old.items() if (new := without_tokens(item)) is not item}
-        return replace(value, **changed) if changed else value
-    return value
+    changed = {
+        name: new
+        for name in _fields_of(type(value))
+        if (item := getattr(value, name)) is not None and (new := without_tokens(item)) is not item
+    }
+    return replace(value, **changed) if changed else value
+
+
+@cache
+def _fields_of(kind: type) -> list[str]:
+    return [part.name for part in fields(kind) if part.init] if is_dataclass(kind) else []
 
 
 def _is_figures(items: Sequence[object]) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import islice
 
+from servemedic.catalog.keywords import words_in
 from servemedic.model.redacted import REDACTED
 
 _Span = tuple[int, int]
@@ -41,8 +42,8 @@ NO_VALUE = (
     rf"|\d{{1,2}}|\**|{_PLACEHOLDER}"
 )
 # One of these is in every name of a secret.
-_MENTIONS = ("secret", "pass", "pw", "credential", "token", "key", "auth", "_pat", "-pat")
-_HINTS = (*_MENTIONS, "bearer", "signature", "login", "_string")
+_MENTIONS = frozenset(("secret", "pass", "pw", "credential", "token", "key", "auth", "_pat", "-pat"))
+_HINTS = _MENTIONS | {"bearer", "signature", "login", "_string"}
 # These may hold spaces.
 _PHRASE_NAME = r"(?i)pass|pw|secret$|auth$"
 
@@ -103,8 +104,9 @@ _HOST_AND_PORT = (
 )
 # Each keeps its first group and loses the rest of the match. For speed, it is tried only on text that holds
 # one of its hints.
+_LONG_RUN = "[run]"
 _SHAPES = [
-    (hints.split(" "), pattern)
+    (frozenset(hints.split(" ")), pattern)
     for hints, pattern in (
         # A key's id, with the secret if that follows it.
         ("akia asia", _START + r"(?:AKIA|ASIA)[A-Z0-9]{16}\b(?:[\s,:;\"']{1,6}[A-Za-z\d/+]{40}(?![\w/+]))?"),
@@ -125,7 +127,7 @@ _SHAPES = [
         ("</", r"(?i)(<\w{0,40}(?:password|token|secret\w{0,20})>)[^<\s]+(?=</)"),
         ("aiza", r"()\bAIza[\w-]{35}"),
         ("eyj", r"()(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
-        (".", r"()\b[A-Za-z0-9]{8}\.(?=[A-Za-z]*\d)[A-Za-z0-9]{32}\b"),
+        (_LONG_RUN, r"()\b[A-Za-z0-9]{8}\.(?=[A-Za-z]*\d)[A-Za-z0-9]{32}\b"),
         (
             "bearer api-key basic",
             r"(?i)(\b(?:bearer|api-key|basic) )"
@@ -164,11 +166,13 @@ _SHAPES = [
         ("cookie", r"(?i)(\bcookie[\"']?: ?[\"']?)[\w.-]{1,100}=[^\"']+"),
         ("curl", r"(\bcurl .{0,200}?(?:-u|--user) [\"']?[^\s:]{1,100}:)[^\s\"']+"),
         # A line of a private key's body, apart from its heading.
-        ("", r"(^|\s)(?=\S{0,63}[A-Z])(?=\S{0,63}[a-z])(?=\S{0,63}\d)[A-Za-z\d+/]{64}$"),
+        (_LONG_RUN, r"(^|\s)(?=\S{0,63}[A-Z])(?=\S{0,63}[a-z])(?=\S{0,63}\d)[A-Za-z\d+/]{64}$"),
         ("-----begin", r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----).*"),
     )
 ]
-_MAY_HOLD_A_TOKEN = rf"{_RANDOM}|://"
+_SHAPE_HINTS = frozenset(hint for hints, _ in _SHAPES for hint in hints)
+# What is not ASCII is encoded as "?", and may be a digit.
+_AS_RUNS = bytes(ord("a" if chr(code).isalnum() or chr(code) in "+/?" else " ") for code in range(256))
 
 
 def redact(text: str) -> str:
@@ -181,9 +185,17 @@ def redact_lines(lines: Sequence[str]) -> list[str]:
     return [without_hinted(line) for line in _without_named(text).split("\n")] if lines else []
 
 
-@lru_cache(maxsize=2**14)
 def may_hold_a_token(text: str) -> bool:
-    return bool(compiled(_MAY_HOLD_A_TOKEN).search(text))
+    return "://" in text or _holds_a_random_word(text)
+
+
+def _holds_a_random_word(text: str) -> bool:
+    return _has_a_run(text, 16) and bool(compiled(_RANDOM).search(text))
+
+
+def _has_a_run(text: str, length: int) -> bool:
+    """Of letters, digits and the other characters of Base64."""
+    return b"a" * length in text.encode("ascii", "replace").translate(_AS_RUNS)
 
 
 @cache
@@ -193,17 +205,16 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 @lru_cache(maxsize=2**14)
 def without_shapes(text: str) -> str:
-    lowered = text.lower()
-    for hints, shape in _SHAPES:
-        if any(hint in lowered for hint in hints):
+    found = words_in(text, _SHAPE_HINTS) + [_LONG_RUN] * _has_a_run(text, 32)
+    for hints, shape in _SHAPES if found else ():
+        if not hints.isdisjoint(found):
             text = compiled(shape).sub(rf"\g<1>{REDACTED}", text)
     return text
 
 
 @lru_cache(maxsize=2**14)
 def without_hinted(text: str) -> str:
-    lowered = text.lower()
-    if any(hint in lowered for hint in _HINTS) and compiled(_RANDOM).search(text):
+    if _holds_a_random_word(text) and words_in(text, _HINTS):
         return compiled(_HINTED).sub(rf"\g<1>{REDACTED}", text)
     return text
 
@@ -271,8 +282,7 @@ def _starts_of_secret_names(text: str) -> Iterator[int]:
 @lru_cache(maxsize=2**14)
 def _secret_names_in(line: str) -> tuple[int, ...]:
     """Remembered, as one line is in the context of many."""
-    lowered = line.lower()
-    if not any(word in lowered for word in _MENTIONS):
+    if not words_in(line, _MENTIONS):
         return ()
     return tuple(name.start() for name in compiled(r"[\w-]+").finditer(line) if _names_a_secret(name[0]))
 
