@@ -12,16 +12,20 @@ from typing import Any, NamedTuple
 
 SHORTEST_KEYWORD = 4
 REMEMBERED_LINES = 2**12
+_LONG_TEXT = 10_000
 _LOWER = bytes(range(256)).lower()
 _SPACES = bytes(range(ord(" ") + 1))
 _SPACES_AND_DIGITS = _SPACES + string.digits.encode()
 
 
+# Several questions in a row are about one text.
+@lru_cache(maxsize=4)
 def squeezed(text: str) -> str:
     """Its ASCII in lower case, without the spaces, which a terminal may have added or taken."""
     return text.encode("ascii", "ignore").translate(_LOWER, _SPACES).decode()
 
 
+@lru_cache(maxsize=64)
 def outline(text: str) -> str:
     """Without the digits too. Most lines of a log share theirs with many others, so it is a key to remember
     a search by: a text that holds a keyword has an outline that holds the keyword's."""
@@ -87,6 +91,12 @@ def _of_node(operator: str, argument: Any, preceding: str) -> list[str]:
 def could_match(pattern: str, text: str, form: Callable[[str], str]) -> bool:
     """Whether a text, already in that form, holds all the plain text that a match needs."""
     return _holds(_needs_of(pattern, form), text)
+
+
+def is_in(pattern: str, text: str) -> bool:
+    """Whether a text holds a match. A long one is searched for the plain text first, which is faster."""
+    is_possible = len(text) < _LONG_TEXT or could_match(pattern, squeezed(text), squeezed)
+    return is_possible and bool(re.search(pattern, text, re.MULTILINE))
 
 
 class _Needs(NamedTuple):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal
 
+from servemedic.catalog.keywords import is_in
 from servemedic.catalog.store import DATA, cached, parse_yaml
 from servemedic.model.logs import PhaseName
 
@@ -245,7 +246,7 @@ def recognised(mark: Mark, texts: Iterable[str]) -> list[Server]:
     if not (text := "\n".join(one for one in texts if not (mark == "image" and _A_HELPER.search(one)))):
         return []
     marked = (one for one in servers().values() if mark in one.recognise)
-    return outermost([one for one in marked if re.search(one.recognise[mark], text, re.MULTILINE)])
+    return outermost([one for one in marked if is_in(one.recognise[mark], text)])
 
 
 def needs_gpu(image: str | None) -> bool:

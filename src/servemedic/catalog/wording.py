@@ -79,7 +79,7 @@ def tells_of_delay(message: str) -> bool:
 
 
 def _holds(message: str, pattern: re.Pattern[str], starts: frozenset[str]) -> bool:
-    """A pattern that ignores case is slow to search with, so it begins at the first word that it may match."""
+    """A search that ignores case is slow, so it begins at the first word that may match."""
     if not (words := words_in(message, starts)):
         return False
     return bool(pattern.search(message, min(map(message.lower().find, words)) if message.isascii() else 0))

@@ -106,7 +106,7 @@ def heard(case: Case) -> list[Heard]:
 
 
 def _is_told(complaint: Complaint, told: str) -> bool:
-    if not all(is_said(pattern, told) for pattern in complaint.says):
+    if not all(told and is_said(pattern, told) for pattern in complaint.says):
         return False
     return not complaint.topic or any(
         all(is_said(pattern, passage) for pattern in (complaint.topic, *complaint.says))

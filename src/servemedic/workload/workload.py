@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from servemedic.catalog.instances import Instance, instance_named
+from servemedic.catalog.keywords import is_in
 from servemedic.catalog.matcher import Match
 from servemedic.model.deployment import Container, Deployment, Mode, Variant
 from servemedic.model.events import ChangeEvent, Fact
@@ -115,7 +116,7 @@ class Workload(Viewable):
         return [line for line in self.case.entries if id(line[0]) in own]
 
     def mentions(self, pattern: str) -> bool:
-        return bool(re.search(pattern, self.log_text))
+        return is_in(pattern, self.log_text)
 
     @cached_property
     def log_text(self) -> str:

@@ -40,7 +40,7 @@ class Page:
 
 
 class Excerpt:
-    """A line that may be kept. Most are not, so its neighbours are parsed only as far as they are asked for."""
+    """A line that may be kept. Most are not, so its neighbours are parsed only when asked for."""
 
     def __init__(
         self, line: Line, place: tuple[Page, int, int] | None, traceback: Traceback | None = None

@@ -108,9 +108,10 @@ def without_tokens(value: Any) -> Any:
     if type(value) in (tuple, list) and value and not _is_figures(value):
         items = [without_tokens(item) for item in value]
         return value if all(map(operator.is_, items, value)) else type(value)(items)
+    kind: type = type(value)
     changed = {
         name: new
-        for name in _fields_of(type(value))
+        for name in _fields_of(kind)
         if (item := getattr(value, name)) is not None and (new := without_tokens(item)) is not item
     }
     return replace(value, **changed) if changed else value
