@@ -86,12 +86,12 @@ facts:
   - {fact: gpus, says: '(?<![\w.-])([1-9]) (?:nvidia )?gpus\b'}
   - {fact: shards, says: '(?:tensor[-_ ]parallel(?:ism|[-_ ]size|[-_ ]degree)?|num[-_]shard|\btp(?:[-_]size)?)(?: ?[=:] ?| (?:of |is )?)(\d\d?)\b(?![.,]\d| ?(?:x\b|times|%))'}
   - {fact: context, says: '--(?:max[-_]model[-_]len|context-length|ctx-size)[= ](\d{3,7})\b'}
-  # Triton's config.pbtxt.
-  - {fact: server, shows: '^\s*(?:instance_group|dynamic_batching|max_batch_size:|(?:platform|backend): ")', value: triton, unless: &not-triton 'num_batch_threads|batch_timeout_micros|trt_llm|batch_wait_timeout|max_batch_delay'}
+  # Triton's config.pbtxt. TGI prints a `max_batch_size` too, with a comma after it.
+  - {fact: server, shows: '^\s*(?:instance_group|dynamic_batching|max_batch_size:(?!.*,\s*$)|(?:platform|backend): ")', value: triton, unless: &not-triton 'num_batch_threads|batch_timeout_micros|trt_llm|batch_wait_timeout|max_batch_delay'}
   - {fact: workers, shows: 'instance_group[^\]]{0,200}?count ?: ?(\d+)'}
   - {fact: batch_size, shows: '^\s*max_batch_size ?: ?([1-9]\d*)'}
   - {fact: dynamic_batching, shows: '^\s*dynamic_batching\b', value: "true"}
-  - {fact: dynamic_batching, shows: '^\s*max_batch_size ?: ?(?:[2-9]|\d\d)', value: "false", unless: *not-triton}
+  - {fact: dynamic_batching, shows: '^\s*max_batch_size ?: ?(?!.*,\s*$)(?:[2-9]|\d\d)', value: "false", unless: *not-triton}
   # The classes of SageMaker's SDK choose the image.
   - {fact: server, shows: 'get_huggingface_llm_image_uri\(\s*(?:backend=)?.huggingface-tei', value: tei}
   - {fact: server, shows: 'get_huggingface_llm_image_uri', value: tgi}

@@ -16,7 +16,9 @@ _PLAIN_SHARE = 0.45
 _NOT_A_SENTENCE = re.compile(
     r"""\s{2}|\s*(?:[#|{}\[<>$%+"'(/│]|[\d:/T., -]{8}|[IWEF]\d{4} |File "|[\w.-]+ ?= |[\w.]*(?:Error"""
     r"""|Exception|Warning)\b"""
-    r"""|(?:INFO|WARN|WARNING|ERROR|DEBUG|FATAL)\b|An error occurred|\w+_\w+:|[\w.-]+ +\| )"""
+    r"""|(?:INFO|WARN|WARNING|ERROR|DEBUG|FATAL)\b|An error occurred|\w+_\w+:|[\w.-]+ +\| """
+    # A terminal's colours, and NCCL's host, process and thread.
+    r"""|(?:\x1b|#033|\^\[|␛)\[|[\w.-]+:\d+:\d+ \[\d+\] )"""
 )
 _A_ROW = re.compile(r"\S\t+\S|^[^.?!]*?[A-Za-z],[A-Za-z]|[^\s.?!] {2,}\S+ {2,}\S")
 # A line that opens so is a sentence, however many figures follow.
@@ -104,8 +106,7 @@ def _is_a_note(line: str) -> bool:
 
 
 def _is_a_sentence(line: str, is_first: bool) -> bool:
-    parts = line.split()
-    if len(parts) < _FEWEST_WORDS or _NOT_A_SENTENCE.match(line) or _A_ROW.search(line):
+    if _NOT_A_SENTENCE.match(line) or len(parts := line.split()) < _FEWEST_WORDS or _A_ROW.search(line):
         return False
     if _OPENING.match(line) and _PERSONAL.search(line):
         return True
