@@ -14,7 +14,7 @@ SHORTEST_KEYWORD = 4
 REMEMBERED_LINES = 2**12
 _LONG_TEXT = 10_000
 _LOWER = bytes(range(256)).lower()
-_SPACES = bytes(range(ord(" ") + 1))
+_SPACES = bytes(code for code in range(128) if chr(code).isspace())
 _SPACES_AND_DIGITS = _SPACES + string.digits.encode()
 
 

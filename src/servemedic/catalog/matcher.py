@@ -43,15 +43,11 @@ class Matcher:
 
     def candidates(self, text: str) -> list[Signature]:
         """The signatures whose plain text is all in `text`."""
-        if not (near := self._keywords.near(outlined := outline(text))):
-            return []
-        text = squeezed(text)
-        sifted = self._sifted(outlined, tuple(filter(text.__contains__, near)))
-        return [one for one in sifted if could_match(one.pattern, text, squeezed)]
+        sifted = self._sifted(outline(text), found) if (found := self._keywords.found_in(text)) else ()
+        return [one for one in sifted if could_match(one.pattern, squeezed(text), squeezed)]
 
     def has_keyword(self, text: str) -> bool:
-        near = self._keywords.near(outline(text))
-        return bool(near) and any(map(squeezed(text).__contains__, near))
+        return bool(self._keywords.found_in(text))
 
     def _sift(self, outlined: str, keywords: tuple[str, ...]) -> list[Signature]:
         places = sorted({place for word in keywords for place in self._places[word]})

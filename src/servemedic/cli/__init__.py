@@ -13,7 +13,7 @@ from servemedic.model.errors import ServemedicError
 if TYPE_CHECKING:
     from typer import Typer
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
 _INTERRUPTED = 130
 
 
@@ -31,10 +31,10 @@ def _run(words: list[str]) -> None:
     piped = ["-"] if sys.stdin and not sys.stdin.isatty() else []
     if words[:1] == ["diagnose"] and sources and all(one in piped or one[:1] != "-" for one in sources):
         from servemedic.features.diagnose import diagnose
-        from servemedic.features.options import Options
+        from servemedic.features.options import Options, usable_cores
 
         with ProgressBar() as progress:
-            report = diagnose(sources, Options(progress=progress))
+            report = diagnose(sources, Options(progress=progress, processes=usable_cores()))
         output.show(report, output.Format(words[-1]) if formatted else None, None, verbose=False)
         output.exit_for(report, output.FailOn.WARNING)
     build_app(next(iter(words), None))(prog_name="servemedic")

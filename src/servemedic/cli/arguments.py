@@ -155,7 +155,7 @@ class Shared:
     @contextmanager
     def reading(self, sources: Sequence[str] | None, *files: str | Path | None) -> Iterator["Options"]:
         """Shows progress meanwhile. Neither the sources nor the other `files` may be written over."""
-        from servemedic.features.options import Options
+        from servemedic.features.options import Options, usable_cores
 
         for written in (self.output, self.save):
             out.refuse_overwriting(written, [*(sources or ()), *files])
@@ -165,7 +165,7 @@ class Shared:
         if self.regions:
             chosen["region"] = ",".join(self.regions)
         with ProgressBar() as progress:
-            yield Options(**chosen, progress=progress)
+            yield Options(**chosen, progress=progress, processes=usable_cores())
 
     def show(self, report: Report, emit: str | None = None) -> None:
         """With `emit`, only the text that applies the result goes to stdout."""

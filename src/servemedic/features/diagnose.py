@@ -9,6 +9,7 @@ from pathlib import Path
 from servemedic.catalog.causes import cause_ids
 from servemedic.catalog.matcher import Matcher
 from servemedic.diagnosis.judge import judge
+from servemedic.diagnosis.rules import rules_for
 from servemedic.features.options import Options
 from servemedic.model.checkpoints import Checkpoint
 from servemedic.model.errors import ServemedicError
@@ -32,7 +33,7 @@ def diagnose(
     fix: int | None = None,
 ) -> Report:
     ignored = cause_ids(ignore)
-    snapshot, matcher = gather(sources, options)
+    snapshot, matcher = gather(sources, replace(options, prepare=rules_for))
     # Code alone has no traffic or cost to put in a review's table.
     is_code = snapshot.declarations and all(one.is_only_declared for one in snapshot.deployments)
     if is_fleet(snapshot) and not (is_code and not shows_service(snapshot)):

@@ -1,7 +1,8 @@
 """The options that every command with a SOURCE takes, as people type them."""
 
 import os
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     import boto3
 
     from servemedic.sources.memory import Memory
+
+_MOST_PROCESSES = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +52,9 @@ class Options:
     memory: "Memory | None" = None
     only_settings: bool = False
     progress: Progress = no_progress
+    # More than one only in the command line's own process, as another program's may not survive a fork.
+    processes: int = 1
+    prepare: Callable[[Snapshot], object] | None = None
 
     def read(self, sources: Sequence[Source]) -> tuple[Snapshot, Matcher]:
         """The evidence, with the stated facts and targets last so that they win, and the matcher for it."""
@@ -82,6 +88,8 @@ class Options:
             memory=self.memory,
             check_path=self.check_path,
             progress=self.progress,
+            processes=self.processes,
+            prepare=self.prepare,
             against=self.against,
             headers=tuple(self.headers),
             sigv4=self.sigv4,
@@ -105,6 +113,11 @@ class Options:
         return [
             signature for path in paths for signature in parse_signatures(read_small_file(path), str(path))
         ]
+
+
+def usable_cores() -> int:
+    """A container may see every core of its host, and be allowed the time of a few."""
+    return min(len(os.sched_getaffinity(0)), _MOST_PROCESSES) if sys.platform == "linux" else 1
 
 
 def _tag(text: str) -> tuple[str, str]:

@@ -75,7 +75,7 @@ class Reach:
 
 def _check_start(start: str) -> None:
     scheme, found, rest = start.partition("://")
-    if not found or (scheme not in (*all_readers().live, "http", "https") and start != HUB):
+    if not found or (scheme not in (*all_readers().live(), "http", "https") and start != HUB):
         raise ServemedicError(f"--allow takes a live source or its start, such as sagemaker://, or {HUB}")
     if "http" in scheme and (not rest.strip("/") or "@" in rest):
         raise ServemedicError(f"--allow {scheme}:// needs a host, and no login: pass that with --header")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Literal
 
 from servemedic.model.metrics import Series
@@ -135,7 +136,7 @@ class Log:
     # From its statistics lines.
     series: tuple[Series, ...] = ()
 
-    @property
+    @cached_property
     def served(self) -> int:
         logged = (one.count for one in self.requests if one.route == "inference" and one.status < 400)
         return sum(logged) + self.served_otherwise

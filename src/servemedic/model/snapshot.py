@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from datetime import datetime
 from importlib import import_module
+from itertools import chain
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Literal
 
 from servemedic.model.deployment import Container, Deployment
@@ -100,13 +102,11 @@ class Snapshot:
 def merge(snapshots: Iterable[Snapshot]) -> Snapshot:
     """Join snapshots: lists are concatenated, and for a single value the later snapshot wins."""
     merged: dict[str, Any] = {}
-    for snapshot in snapshots:
-        for section in fields(Snapshot):
-            value = getattr(snapshot, section.name)
-            if isinstance(value, tuple):
-                merged[section.name] = merged.get(section.name, ()) + value
-            elif value is not None:
-                merged[section.name] = value
+    parts = list(snapshots)
+    for section in fields(Snapshot):
+        if values := list(filter(None, map(attrgetter(section.name), parts))):
+            is_list = isinstance(values[0], tuple)
+            merged[section.name] = tuple(chain.from_iterable(values)) if is_list else values[-1]
     return Snapshot(**merged)
 
 

@@ -33,6 +33,7 @@ LONGEST_PLAIN_ERROR = 20_000
 _OPENING = 3000
 _TELLING_START = 8000
 _LOGGED_SHARE = 0.75
+_FEWEST_LOG_LINES = 15
 _WORDS = re.compile(r"[a-z\]] [a-z]{2}")
 # An alarm's email opens with sentences, as a question does.
 _MAILED_ALARM = "Reason for State Change:"
@@ -140,6 +141,8 @@ def _read_whole(blocks: list[bytes], name: str, request: Request) -> Content:
         and not name.endswith(_CODE)
         and ((paste := split(text)).said or _has(_STARTS_A_SERVER, text[:_OPENING]))
     ):
+        if request.only_logs:
+            return Content()
         from servemedic.sources.pastes.reading import read_paste
 
         # A manifest or a reply may hold a command, or a sentence, as one of its values.
@@ -148,12 +151,19 @@ def _read_whole(blocks: list[bytes], name: str, request: Request) -> Content:
         if whole and (whole.documents or any(_is_data(one, paste) for one in whole.snapshots)):
             return whole
         if content := read_paste(paste, name, request, lambda part: _read_one(part, [], name, request)):
-            if any(one.launches for one in content.snapshots):
-                from servemedic.sources.declared.launches import as_written
-
-                return as_written(content, text, name)
-            return content
+            is_launch = any(one.launches for one in content.snapshots)
+            return _with_launch_as_written(content, text, name) if is_launch else content
     return _read_one(text, blocks, name, request)
+
+
+def _with_launch_as_written(paste: Content, text: str, name: str) -> Content:
+    from servemedic.sources.declared.recognising import launch_document
+
+    if not (document := launch_document(text, name)):
+        return paste
+    from servemedic.sources.declared.launches import as_written
+
+    return as_written(paste, document)
 
 
 def _has(patterns: Iterable[re.Pattern[str]], text: str) -> bool:
@@ -204,8 +214,10 @@ def _read_one(text: str, blocks: list[bytes], name: str, request: Request) -> Co
     plain = None if name.endswith(_CODE) else _plain_text(text, name, request)
     if plain and (2 * _levelled_lines(text) > plain.lines or _is_usable_text(plain, text, request)):
         return _log_content(plain)
-    if not name.endswith(_CODE) and _is_only_a_log(text):
+    if not name.endswith(_CODE) and _is_only_a_log(text, is_plain=plain is not None):
         return _log_content(plain or _log_of(text, blocks, name, request))
+    if request.only_logs:
+        return Content()
     from servemedic.sources.declared.recognising import declared_document
     from servemedic.sources.exports import table_export
     from servemedic.sources.formats import all_readers
@@ -261,18 +273,19 @@ def _log_of(text: str, blocks: list[bytes], name: str, request: Request) -> Log:
     return read_text(text, name, request.matcher)
 
 
-def _is_only_a_log(text: str) -> bool:
+def _is_only_a_log(text: str, is_plain: bool) -> bool:
     """It opens with a program's sentences, and holds no other's output. That spares every other reader."""
-    if len(text) < _OPENING:
+    lines = [line for line in text[:_TELLING_START].splitlines() if line.strip()]
+    if len(text) < _OPENING and not (is_plain and len(lines) >= _FEWEST_LOG_LINES):
         return False
-    lines = [parse_line(line, 0) for line in text[:_TELLING_START].splitlines() if line.strip()]
-    logged = sum(bool(line.level or _WORDS.search(line.message)) for line in lines)
+    logged = sum(bool(_WORDS.search(line) or parse_line(line, 0).level) for line in lines)
     if logged < _LOGGED_SHARE * len(lines):
         return False
-    if _has(_DATA_LINES, "\n".join(line.text for line in lines if not line.stamped)):
+    if not is_plain and _has(_DATA_LINES, "\n".join(one for one in lines if not parse_line(one, 0).stamped)):
         return False
     marks = (tool.mark for tool in benchmark_catalog().tools if tool.mark)
-    return not (csv_records(text) or _PRINTOUT.search(text) or any(mark in text for mark in marks))
+    is_export = not is_plain and csv_records(text)
+    return not (is_export or _has([_PRINTOUT], text) or any(mark in text for mark in marks))
 
 
 def _plain_text(text: str, name: str, request: Request) -> Log | None:

@@ -1,7 +1,7 @@
 """Every kind of source, in one place: those of no platform, and each platform's own."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
@@ -45,7 +45,8 @@ class Readers:
     loose_documents: tuple[DocumentReader, ...] = ()
     tables: tuple[TableReader, ...] = ()
     texts: tuple[TextReader, ...] = ()
-    live: dict[str, LiveReader] = field(default_factory=dict)
+    # By scheme. It is a function, so that reading a file loads none of them.
+    live: Callable[[], dict[str, LiveReader]] = dict
     # Each adds what only the sources together can tell.
     completions: tuple[Completion, ...] = ()
 
@@ -73,14 +74,21 @@ def all_readers() -> Readers:
             facts.from_text,
             *(reader for one in own for reader in one.texts),
         ),
-        live={
-            "nvml": gpus.read_live,
-            **{scheme: reader for one in own for scheme, reader in one.live.items()},
-            "prometheus+http": partial(prometheus.read_server, "http"),
-            "prometheus+https": partial(prometheus.read_server, "https"),
-        },
+        live=partial(_live_readers, own),
         completions=tuple(completion for one in own for completion in one.completions),
     )
+
+
+def _live_readers(own: Sequence[Readers]) -> dict[str, LiveReader]:
+    from servemedic.sources.gpus.nvml import read_live
+    from servemedic.sources.prometheus.live import read_server
+
+    return {
+        "nvml": read_live,
+        **{scheme: reader for one in own for scheme, reader in one.live().items()},
+        "prometheus+http": partial(read_server, "http"),
+        "prometheus+https": partial(read_server, "https"),
+    }
 
 
 def _read_launches(documents: Sequence[Document], request: Request) -> Snapshot:

@@ -9,20 +9,25 @@ import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from servemedic.model.errors import ServemedicError
 from servemedic.model.snapshot import Gap, Snapshot, merge
 from servemedic.sources.content import read_content
 from servemedic.sources.document import Content, Document
 from servemedic.sources.redaction import redact
-from servemedic.sources.request import Request
+from servemedic.sources.request import Request, no_progress
 
 _URL = re.compile(r"(?P<scheme>[A-Za-z][\w+-]+)://(?P<rest>.*)", re.DOTALL)
 # /metrics pages are sampled later, all at once.
 _PAGE_SCHEMES = ("http", "https")
+# Fewer files are read before another process has warmed up. Larger ones would multiply the memory.
+_FILES_A_PROCESS = 50
+_LARGEST_SHARED_BYTES = 2**20
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,12 @@ class Pasted:
 
 
 Source = str | os.PathLike[str] | BaseException | Pasted | Snapshot
-_Part = tuple[str, Callable[[], Content]]
+
+
+class _Part(NamedTuple):
+    name: str
+    read: Callable[[Request], Content]
+    path: str | os.PathLike[str] | None = None
 
 
 def read_sources(sources: Sequence[Source], request: Request) -> Snapshot:
@@ -44,9 +54,10 @@ def read_sources(sources: Sequence[Source], request: Request) -> Snapshot:
     documents: list[Document] = []
     failures: list[tuple[str, str]] = []
 
-    def attempt(name: str, read: Callable[[], Content]) -> None:
+    def attempt(part: _Part, known: Content | None = None) -> None:
+        name = part.name
         try:
-            content = read()
+            content = known or part.read(request)
         except ServemedicError as error:
             failures.append((name, redact(str(error))))
         except OSError as error:
@@ -55,15 +66,16 @@ def read_sources(sources: Sequence[Source], request: Request) -> Snapshot:
             failures.append((name, f"cannot read {name}: out of memory; give a smaller part of it"))
         else:
             snapshots.extend(
-                part if part.sources else replace(part, sources=(name,)) for part in content.snapshots
+                one if one.sources else replace(one, sources=(name,)) for one in content.snapshots
             )
             documents.extend(content.documents)
 
-    for source in _without_repeats(sources):
-        for name, read in _parts(source, request):
-            attempt(name, read)
-    for name, read in _document_parts(documents, request) if documents else ():
-        attempt(name, read)
+    parts = [part for source in _without_repeats(sources) for part in _parts(source, request)]
+    read_ahead = _read_side_by_side(parts, request)
+    for place, part in enumerate(parts):
+        attempt(part, read_ahead.get(place))
+    for part in _document_parts(documents) if documents else ():
+        attempt(part)
     if not snapshots:
         failures = failures or [("", f"{sources[0]} holds nothing that servemedic reads")]
         others = f" (and {len(failures) - 1} more could not be read)" if len(failures) > 1 else ""
@@ -78,6 +90,37 @@ def read_sources(sources: Sequence[Source], request: Request) -> Snapshot:
 
 def is_live(source: Source) -> bool:
     return isinstance(source, str) and bool(_URL.fullmatch(source))
+
+
+def _read_side_by_side(parts: Sequence[_Part], request: Request) -> dict[int, Content]:
+    """Small files, by their places. The other processes take only logs, so as to load no other reader."""
+    if (processes := min(request.processes, len(parts) // _FILES_A_PROCESS)) < 2:
+        return {}
+    from servemedic.sources.forking import shared_out
+
+    for_logs = replace(request, only_logs=True, progress=no_progress)
+
+    def read(part: _Part, request: Request) -> Content | None:
+        # A failure is reported when the file is read again, in its turn.
+        with suppress(ServemedicError, OSError, MemoryError):
+            if (
+                part.path
+                and os.path.isfile(part.path)
+                and os.path.getsize(part.path) <= _LARGEST_SHARED_BYTES
+            ):
+                return part.read(request)
+        return None
+
+    def read_and_prepare(part: _Part) -> Content | None:
+        if (content := read(part, request)) and content.snapshots and request.prepare:
+            request.prepare(content.snapshots[0])
+        return content
+
+    def read_log(part: _Part) -> Content | None:
+        content = read(part, for_logs)
+        return content if content and any(one.logs for one in content.snapshots) else None
+
+    return shared_out(parts, read_and_prepare, read_log, processes)
 
 
 def _with_timeline(snapshot: Snapshot, documents: Sequence[Document], request: Request) -> Snapshot:
@@ -101,26 +144,25 @@ def _without_repeats(sources: Sequence[Source]) -> list[Source]:
 
 def _parts(source: Source, request: Request) -> Iterator[_Part]:
     if isinstance(source, Snapshot):
-        yield "snapshot", partial(Content, [source])
+        yield _Part("snapshot", lambda _: Content([source]))
     elif isinstance(source, BaseException):
-        yield (
-            "exception",
-            partial(_read_pasted, "".join(traceback.format_exception(source)), "exception", request),
+        yield _Part(
+            "exception", partial(_read_pasted, "".join(traceback.format_exception(source)), "exception")
         )
     elif isinstance(source, Pasted):
-        yield source.name, partial(_read_pasted, source.text, source.name, request)
+        yield _Part(source.name, partial(_read_pasted, source.text, source.name))
     elif source == "-":
-        yield "stdin", partial(_read_stdin, request)
+        yield _Part("stdin", _read_stdin)
     elif isinstance(source, str) and (url := _URL.fullmatch(source)):
         from servemedic.sources.http import Address
 
         scheme, rest = url["scheme"].lower(), url["rest"]
         name = Address.parse(scheme, rest).url if "http" in scheme else source
-        yield redact(name), partial(_read_live, scheme, rest, request)
+        yield _Part(redact(name), partial(_read_live, scheme, rest))
     elif os.path.isdir(source):
         yield from _folder_parts(Path(source), request)
     else:
-        yield _name_of(source, request), partial(_read_file, source, request)
+        yield _Part(_name_of(source, request), partial(_read_file, source), source)
 
 
 def _folder_parts(folder: Path, request: Request) -> list[_Part]:
@@ -131,11 +173,11 @@ def _folder_parts(folder: Path, request: Request) -> list[_Part]:
     if request.only_settings or projects.holds_code(files):
         files, read = projects.worth_reading(files, request.only_settings), _read_in_project
 
-    def refuse() -> Content:
+    def refuse(request: Request) -> Content:
         raise ServemedicError(f"{_name_of(folder, request)} is a folder with no readable files in it")
 
-    return [(_name_of(path, request), partial(read, path, request)) for path in files] or [
-        (_name_of(folder, request), refuse)
+    return [_Part(_name_of(path, request), partial(read, path), path) for path in files] or [
+        _Part(_name_of(folder, request), refuse)
     ]
 
 
@@ -157,10 +199,10 @@ def _read_in_project(path: Path, request: Request) -> Content:
     return projects.evidence_in(content, path, request.only_settings)
 
 
-def _document_parts(documents: Sequence[Document], request: Request) -> Iterator[_Part]:
+def _document_parts(documents: Sequence[Document]) -> Iterator[_Part]:
     from servemedic.sources.formats import all_readers, reader_of
 
-    def read(own: Sequence[Document], names: tuple[str, ...]) -> Content:
+    def read(own: Sequence[Document], names: tuple[str, ...], request: Request) -> Content:
         reader = reader_of(own[0].data)
         assert reader
         return Content([replace(reader.read(own, request), sources=names)])
@@ -168,7 +210,7 @@ def _document_parts(documents: Sequence[Document], request: Request) -> Iterator
     for reader in all_readers().documents:
         if own := [document for document in documents if reader_of(document.data) is reader]:
             names = tuple(dict.fromkeys(document.source for document in own))
-            yield ", ".join(names), partial(read, own, names)
+            yield _Part(", ".join(names), partial(read, own, names))
 
 
 def _read_file(path: str | os.PathLike[str], request: Request) -> Content:
@@ -203,7 +245,7 @@ def _read_live(scheme: str, rest: str, request: Request) -> Content:
 
     if scheme in _PAGE_SCHEMES:
         return Content(documents=[page_document(Address.parse(scheme, rest))])
-    live = all_readers().live
+    live = all_readers().live()
     if scheme not in live:
         known = ", ".join(f"{name}://" for name in (*live, *_PAGE_SCHEMES))
         raise ServemedicError(f"{scheme}:// is not a kind of source; the live ones are {known}")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from servemedic.catalog.matcher import Matcher
 from servemedic.model.metrics import Objective
+from servemedic.model.snapshot import Snapshot
 
 if TYPE_CHECKING:
     import boto3
@@ -59,6 +60,12 @@ class Request:
     sample_s: float = 30
     # Only settings are wanted, so a folder's logs and other files are passed over.
     only_settings: bool = False
+    # Only a plain log is wanted, and any other file gives nothing.
+    only_logs: bool = False
+    # Among which many small files may be shared out.
+    processes: int = 1
+    # Is shown what this process has read, to load what that will need while the others read on.
+    prepare: Callable[[Snapshot], object] | None = None
     # Files below this folder are named relative to it.
     base_folder: Path | None = None
     # Every file that is opened goes through this first.

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from servemedic.catalog.instances import Instance, instance_named
-from servemedic.catalog.keywords import is_in
+from servemedic.catalog.keywords import is_in, outline
 from servemedic.catalog.matcher import Match
 from servemedic.model.deployment import Container, Deployment, Mode, Variant
 from servemedic.model.events import ChangeEvent, Fact
@@ -125,7 +125,7 @@ class Workload(Viewable):
         for entry in (entry for log in self.logs for entry in log.entries[:_TELLING_ENTRIES]):
             frames = entry.traceback.frames if entry.traceback else ()
             parts += [entry.text, *entry.before, *entry.after, *(frame.path for frame in frames)]
-        return "\n".join(dict.fromkeys(parts))
+        return "\n".join({outline(part): part for part in dict.fromkeys(parts)}.values())
 
     @cached_property
     def settings(self) -> ServerSettings:

@@ -13,7 +13,7 @@ from servemedic.workload.workload import Workload
 
 if TYPE_CHECKING:
     from servemedic.diagnosis.rule import Rule
-    from servemedic.sources.formats import Readers
+    from servemedic.sources.formats import LiveReader, Readers
     from servemedic.sources.request import Request
     from servemedic.workload.access import CredentialChain, ProbeTarget
     from servemedic.workload.alarms.monitor import Monitor
@@ -98,13 +98,16 @@ class Baseten(Platform):
     # Reading.
 
     def readers(self) -> "Readers":
-        from servemedic.platforms.baseten.sources import live, saved
+        from servemedic.platforms.baseten.sources import saved
         from servemedic.sources.formats import DocumentReader, Readers
 
         documents = DocumentReader(saved.recognises, saved.from_documents)
-        return Readers(
-            documents=(documents,), live={self.name: live.read_live}, completions=(saved.with_declared,)
-        )
+        return Readers(documents=(documents,), live=self._live_readers, completions=(saved.with_declared,))
+
+    def _live_readers(self) -> "dict[str, LiveReader]":
+        from servemedic.platforms.baseten.sources.live import read_live
+
+        return {self.name: read_live}
 
     def source_labelled(self, labels: Mapping[str, str]) -> str | None:
         names = (labels.get("model_id", ""), labels.get("environment") or labels.get("deployment_id", ""))

@@ -111,7 +111,7 @@ class Kubernetes(Platform):
         return Readers(
             documents=(documents,),
             texts=(printouts.from_text,),
-            live={"k8s": _read_live},
+            live=lambda: {"k8s": _read_live},
             completions=(saved.with_declared, joining.joined_by_pod),
         )
 

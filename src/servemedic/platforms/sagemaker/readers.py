@@ -10,7 +10,7 @@ from servemedic.platforms.sagemaker.sources.cloudwatch import notifications
 from servemedic.platforms.sagemaker.sources.cloudwatch.alarms import saved_alarms
 from servemedic.sources.declared.recognising import language_of
 from servemedic.sources.document import Document
-from servemedic.sources.formats import DocumentReader, Readers
+from servemedic.sources.formats import DocumentReader, LiveReader, Readers
 from servemedic.sources.request import Request
 
 
@@ -34,6 +34,13 @@ def _with_declared(
     return with_declared(snapshot, request, code)
 
 
+def _live() -> dict[str, LiveReader]:
+    from servemedic.platforms.sagemaker.sources.cloudwatch.queues import read_queue
+    from servemedic.platforms.sagemaker.sources.live import read_live
+
+    return {"sagemaker": read_live, "sagemaker-batch": batch.read_live, "sqs": read_queue}
+
+
 READERS = Readers(
     documents=(
         DocumentReader(_is_code, lambda documents, request: Snapshot()),
@@ -45,6 +52,6 @@ READERS = Readers(
     loose_documents=(DocumentReader(autoscaling.recognises, _scaling_and_alarms),),
     tables=(cloudwatch.read_table,),
     texts=(notifications.from_email, autoscaling.read_typed),
-    live={"sagemaker": sources.read_live, "sagemaker-batch": batch.read_live, "sqs": cloudwatch.read_queue},
+    live=_live,
     completions=(history.with_history, _with_declared),
 )

@@ -26,7 +26,7 @@ from servemedic.sources.declared.editing import Edits
 from servemedic.sources.declared.flaws import with_flaws
 from servemedic.sources.declared.given_gpus import allotted_by_slurm, gpu_count_in, gpus_given
 from servemedic.sources.declared.matching import flags_in, places_of
-from servemedic.sources.declared.recognising import COMPOSE, launch_document
+from servemedic.sources.declared.recognising import COMPOSE
 from servemedic.sources.declared.trees import trees_as_pasted, trees_of
 from servemedic.sources.declared.values import TextFile, Value, Words
 from servemedic.sources.document import Content, Document
@@ -95,12 +95,12 @@ def from_documents(documents: Sequence[Document], request: Request) -> Snapshot:
     return merge(parts)
 
 
-def as_written(paste: Content, text: str, name: str) -> Content:
+def as_written(paste: Content, document: Document) -> Content:
     """A file's one launch, with its variables filled in, takes the place of what was read as from a paste."""
-    document, found = launch_document(text, name), []
+    found = []
     with suppress(ServemedicError):
-        found = _launches(TextFile(name, text), {}) if document else []
-    if not document or len(found) != 1:
+        found = _launches(TextFile(document.source, document.text), {})
+    if len(found) != 1:
         return paste
     own = (found[0].container,)
     snapshots = [replace(one, launches=own) if one.launches else one for one in paste.snapshots]

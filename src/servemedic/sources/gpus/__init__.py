@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from servemedic.model.snapshot import Snapshot
-from servemedic.sources.gpus.nvml import read_live
 from servemedic.sources.gpus.printouts import (
     first_lines,
     read_dcgmi,
@@ -15,7 +14,7 @@ from servemedic.sources.gpus.printouts import (
 from servemedic.sources.gpus.samples import snapshot_of, with_dates
 from servemedic.sources.request import Request
 
-__all__ = ["read_live", "read_output", "with_dates"]
+__all__ = ["read_output", "with_dates"]
 
 
 def read_output(head: str, blocks: Iterable[str], name: str, request: Request) -> Snapshot | None:

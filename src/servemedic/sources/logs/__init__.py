@@ -35,7 +35,7 @@ def read_records(
 
 def read_text(text: str, source: str, matcher: Matcher, target: str | None = None) -> Log:
     log = read_records(text.rstrip().split("\n"), source, matcher, target)
-    return replace(log, structured=log.structured or is_repetitive(text))
+    return replace(log, structured=True) if not log.structured and is_repetitive(text) else log
 
 
 def read_blocks(blocks: Iterable[bytes], source: str, matcher: Matcher) -> Log:

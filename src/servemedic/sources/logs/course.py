@@ -15,7 +15,7 @@ from servemedic.sources.logs.prefixes import Line
 _RECENT = 20
 _MOST_MARKS = 400
 _FAILING = re.compile(r"(?i:status|code)\W{0,3}[45]\d\d\b")
-_STOP = r"^KeyboardInterrupt\b|\^C"
+_INTERRUPT = re.compile(r"KeyboardInterrupt\b")
 
 
 class Spot(NamedTuple):
@@ -49,7 +49,8 @@ class Course:
 
     def follow(self, line: Line) -> PhaseName | None:
         found = (phase for phase, pattern in _PHASES.near(line.text) if re.search(pattern, line.text))
-        phase: PhaseName | None = "stopping" if re.search(_STOP, line.message) else next(found, None)
+        is_stopped = "^C" in line.message or _INTERRUPT.match(line.message)
+        phase: PhaseName | None = "stopping" if is_stopped else next(found, None)
         if phase == "served" and (is_suspect(line.message, line.level) or _FAILING.search(line.message)):
             return None
         if phase == "served":

@@ -3,7 +3,7 @@ counted."""
 
 import re
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Literal
 from weakref import WeakKeyDictionary
@@ -22,7 +22,7 @@ from servemedic.sources.logs.records import Record, lines_of
 from servemedic.sources.logs.request_lines import could_report_a_request, request_in
 from servemedic.sources.logs.statistics import Statistics
 from servemedic.sources.logs.timings import RequestTimes, StreamLoads
-from servemedic.sources.logs.tracebacks import Tracebacks
+from servemedic.sources.logs.tracebacks import Tracebacks, has_a_mark
 
 # Enough to reach from an exception back to the user's frame in a deep stack.
 _DEEPEST_TRACEBACK = 400
@@ -37,7 +37,6 @@ _OF_A_CODE = frozenset(
 )
 _NUMBER = re.compile(r"[0-9](?:[0-9a-f.:,/T-]{3,}|[0-9]*)")
 _NEEDS_READING = re.compile(r'[\\&\x1b]|File "|Traceback| HTTP/')
-_TRACEBACK_MARKS = ('File "', "Traceback (", "above exception")
 # The lines that a catalogue has no use for, and whether each has a time or level. Many logs share them.
 _ROUTINE: WeakKeyDictionary[Matcher, dict[str, bool]] = WeakKeyDictionary()
 
@@ -162,7 +161,7 @@ class Digest:
     def _catch_up(self, page: Page, index: int) -> None:
         """Shows the tracebacks the lines that were skipped, if a traceback is among them."""
         skipped = range(max(self._followed + 1 - page.first_number, index - _DEEPEST_TRACEBACK, 0), index)
-        begun = (at for at in skipped if any(mark in page.text(at) for mark in _TRACEBACK_MARKS))
+        begun = (at for at in skipped if has_a_mark(page.text(at)))
         for at in range(next(begun, index), index):
             for line in page.lines(at):
                 self.tracebacks.follow(line)
@@ -233,7 +232,7 @@ class Digest:
     def _keep(self, excerpt: Excerpt, known: bool, suspect: bool = True) -> Tally | None:
         line, raised, entry = excerpt.line, bool(excerpt.traceback), partial(excerpt.entry, self.source)
         wrapped = known or (suspect and not self._entries.dropped)
-        may_match = wrapped and self._matcher.candidates("".join([line.text, *excerpt.continuation]))
+        may_match = wrapped and self._matcher.candidates("".join([line.text, *excerpt.continuation()]))
         match = self._matcher.best(entry()) if may_match else None
         if not (match or suspect):
             return None
@@ -255,5 +254,7 @@ def _says_more(line: Line) -> bool:
     return bool(TELLS_WHY_IT_FAILED.search(line.text)) or (request.is_free and is_suspect(line.message, None))
 
 
+# A line that cannot be counted is asked about again, once it has been examined.
+@lru_cache(maxsize=1)
 def _template(text: str) -> str:
     return (_VARYING if words_in(text, _OF_A_CODE) else _NUMBER).sub("", text)

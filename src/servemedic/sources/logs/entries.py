@@ -62,10 +62,10 @@ class Entries:
 
     def kept(self, course: Course) -> tuple[LogEntry, ...]:
         tallies = sorted(self._tallies.values(), key=lambda tally: tally.entry.line_number)
-        return tuple(replace(_redacted(one), recurrence=course.recurrence(one.seen)) for one in tallies)
+        return tuple(_redacted(one, course) for one in tallies)
 
 
-def _redacted(tally: Tally) -> LogEntry:
+def _redacted(tally: Tally, course: Course) -> LogEntry:
     entry = tally.entry
     traceback = entry.traceback and replace(
         entry.traceback,
@@ -77,4 +77,5 @@ def _redacted(tally: Tally) -> LogEntry:
         first_time=tally.first,
         last_time=tally.last,
         traceback=traceback,
+        recurrence=course.recurrence(tally.seen),
     )

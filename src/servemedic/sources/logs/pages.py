@@ -1,7 +1,6 @@
 """Consecutive records of a log, and one line among its neighbours."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import islice
 
 from servemedic.catalog.wording import EXCEPTION_LINE
@@ -47,7 +46,6 @@ class Excerpt:
     ) -> None:
         self.line, self.traceback, self._place = line, traceback, place
 
-    @cached_property
     def continuation(self) -> tuple[str, ...]:
         return tuple(continuation_of(self.line, self._neighbours(1, CONTINUATION_LINES)))
 
@@ -62,7 +60,7 @@ class Excerpt:
             level=line.level,
             first_time=line.time,
             last_time=line.time,
-            continuation=self.continuation,
+            continuation=self.continuation(),
             before=tuple([other.text for other in self._neighbours(-1, CONTEXT_LINES)][::-1]),
             after=tuple([other.text for other in self._neighbours(1, CONTEXT_LINES)]),
             traceback=self.traceback,
@@ -79,9 +77,10 @@ def continuation_of(line: Line, later: Iterable[Line]) -> Iterator[str]:
     """The following lines that may be the rest of this one."""
     room = _CONTINUATION_CHARACTERS
     for other in later:
+        if room < 0 or other.stamped or other.channel not in ("", line.channel):
+            return
         message = other.message.strip()
-        starts_anew = message.startswith(("Traceback (", 'File "', "$ ")) or EXCEPTION_LINE.match(message)
-        if room < 0 or other.stamped or starts_anew or other.channel not in ("", line.channel):
+        if message.startswith(("Traceback (", 'File "', "$ ")) or EXCEPTION_LINE.match(message):
             return
         room -= len(message)
         yield message

@@ -110,7 +110,7 @@ def parse_line(text: str, number: int) -> Line:
             # A server relays its workers' output at its own level; the inner one is the true one.
             line.level, line.stamped = level_named(found[part]), True
     line.message = text[position:]
-    if pairs := _LOGFMT.match(line.message):
+    if "l=" in text and (pairs := _LOGFMT.match(line.message)):
         line.time = line.time or parse_time(pairs["time"])
         line.level, line.stamped = level_named(pairs["level"]), True
     return line

@@ -62,7 +62,7 @@ class Tracebacks:
         key, message = (line.stream, line.channel), line.message.strip()
         if _DECORATION.match(message):
             return True
-        if "Traceback (" in message or "above exception" in message or 'File "' in message:
+        if has_a_mark(message):
             return self._follow_python(key, line, message)
         if not (state := self._open.get(key)):
             return False
@@ -107,6 +107,10 @@ class Tracebacks:
             return self._open.pop(key).close()
         # Words in front of the traceback are a message in their own right.
         return len(message[: min(found.start() for found in marks)].split()) < 3
+
+
+def has_a_mark(text: str) -> bool:
+    return "Traceback (" in text or "above exception" in text or 'File "' in text
 
 
 def _is_quoted_source(line: Line, message: str, state: _Open) -> bool:

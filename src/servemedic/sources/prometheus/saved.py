@@ -10,7 +10,6 @@ from servemedic.model.units import plural
 from servemedic.sources.document import Document
 from servemedic.sources.http import Address
 from servemedic.sources.prometheus.replies import is_reply, read_reply
-from servemedic.sources.prometheus.sampling import sample_pages
 from servemedic.sources.prometheus.scrapes import MetricsPage, looks_like_scrape, parse_page, tracks_of_files
 from servemedic.sources.prometheus.tracks import Track
 from servemedic.sources.request import Request
@@ -45,6 +44,7 @@ def page_document(address: Address) -> Document:
 
 def from_documents(documents: Sequence[Document], request: Request) -> Snapshot:
     from servemedic.sources.prometheus.building import build
+    from servemedic.sources.prometheus.sampling import sample_pages
 
     held = [(document.source, document.data.get(_HELD)) for document in documents]
     pages = [(source, page) for source, page in held if isinstance(page, MetricsPage)]

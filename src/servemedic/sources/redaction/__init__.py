@@ -4,6 +4,7 @@ import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
+from types import NoneType
 from typing import Any
 
 from servemedic.model.logs import LogEntry
@@ -34,6 +35,8 @@ __all__ = [
     "redact_lines",
     "without_tokens",
 ]
+
+_PLAIN = (int, float, bool, NoneType)
 
 
 def redact_entry(entry: LogEntry) -> LogEntry:
@@ -105,14 +108,16 @@ def without_tokens(value: Any) -> Any:
     if isinstance(value, dict):
         pairs = tuple(value.items())
         return value if (cleaned := without_tokens(pairs)) is pairs else dict(cleaned)
-    if type(value) in (tuple, list) and value and not _is_figures(value):
+    if type(value) in (tuple, list):
+        if not value or _is_figures(value):
+            return value
         items = [without_tokens(item) for item in value]
         return value if all(map(operator.is_, items, value)) else type(value)(items)
     kind: type = type(value)
     changed = {
         name: new
         for name in _fields_of(kind)
-        if (item := getattr(value, name)) is not None and (new := without_tokens(item)) is not item
+        if type(item := getattr(value, name)) not in _PLAIN and (new := without_tokens(item)) is not item
     }
     return replace(value, **changed) if changed else value
 
@@ -123,7 +128,7 @@ def _fields_of(kind: type) -> list[str]:
 
 
 def _is_figures(items: Sequence[object]) -> bool:
-    return all(isinstance(end, int | float | None) for end in (items[0], items[-1]))
+    return isinstance(items[0], _PLAIN) and isinstance(items[-1], _PLAIN)
 
 
 def _same_end(end: str, line: str, clean: str) -> str:

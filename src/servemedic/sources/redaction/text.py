@@ -172,7 +172,10 @@ _SHAPES = [
 ]
 _SHAPE_HINTS = frozenset(hint for hints, _ in _SHAPES for hint in hints)
 # What is not ASCII is encoded as "?", and may be a digit.
-_AS_RUNS = bytes(ord("a" if chr(code).isalnum() or chr(code) in "+/?" else " ") for code in range(256))
+_ALPHANUMERIC, _BASE64 = (
+    bytes(ord("a" if chr(code).isalnum() or chr(code) in others else " ") for code in range(256))
+    for others in ("?", "?+/")
+)
 
 
 def redact(text: str) -> str:
@@ -190,12 +193,11 @@ def may_hold_a_token(text: str) -> bool:
 
 
 def _holds_a_random_word(text: str) -> bool:
-    return _has_a_run(text, 16) and bool(compiled(_RANDOM).search(text))
+    return _has_a_run(text, 16, _ALPHANUMERIC) and bool(compiled(_RANDOM).search(text))
 
 
-def _has_a_run(text: str, length: int) -> bool:
-    """Of letters, digits and the other characters of Base64."""
-    return b"a" * length in text.encode("ascii", "replace").translate(_AS_RUNS)
+def _has_a_run(text: str, length: int, alphabet: bytes) -> bool:
+    return b"a" * length in text.encode("ascii", "replace").translate(alphabet)
 
 
 @cache
@@ -205,7 +207,7 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 @lru_cache(maxsize=2**14)
 def without_shapes(text: str) -> str:
-    found = words_in(text, _SHAPE_HINTS) + [_LONG_RUN] * _has_a_run(text, 32)
+    found = words_in(text, _SHAPE_HINTS) + [_LONG_RUN] * _has_a_run(text, 32, _BASE64)
     for hints, shape in _SHAPES if found else ():
         if not hints.isdisjoint(found):
             text = compiled(shape).sub(rf"\g<1>{REDACTED}", text)

@@ -1,7 +1,7 @@
 import pytest
 
 from servemedic.catalog.loading import load_matcher
-from servemedic.platforms.sagemaker.sources import read_live
+from servemedic.platforms.sagemaker.sources.live import read_live
 from servemedic.sources.request import Request
 from tests.support.aws_account import NOW
 from tests.support.aws_fixtures import account, aws, aws_server

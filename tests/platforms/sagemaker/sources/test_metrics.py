@@ -1,7 +1,7 @@
 import pytest
 
 from servemedic.model.errors import ServemedicError
-from servemedic.platforms.sagemaker.sources.cloudwatch import read_queue
+from servemedic.platforms.sagemaker.sources.cloudwatch.queues import read_queue
 from servemedic.sources.request import Request
 from tests.support.aws_account import NOW, ago, component, config, endpoint, model, variant
 

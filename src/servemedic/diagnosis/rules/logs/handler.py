@@ -133,7 +133,8 @@ def _how_to_run(frame: Frame) -> str:
 def _relayed_message(entry: LogEntry) -> str | None:
     line = " ".join(entry.message.split())
     rest = [] if "PredictionException" in line else " ".join(entry.continuation).split()
-    found = _RELAYED.search(" ".join([line, *rest]))
+    text = " ".join([line, *rest])
+    found = _RELAYED.search(text) if "message" in text or "PredictionException" in text else None
     # A reply's JSON body may start on a later line, which is no error by itself.
     if not found or not found.lastgroup:
         return None

@@ -10,9 +10,7 @@ from servemedic.model.snapshot import Gap, Snapshot, merge
 from servemedic.platforms.kubernetes.pods import likeness_to_a_server, server_in
 from servemedic.platforms.kubernetes.served import AUTOSCALER, CONTROLLERS, KUBEAI, RUNTIMES, Served
 from servemedic.platforms.kubernetes.sources import chart, other_charts
-from servemedic.platforms.kubernetes.sources.grouping import Heap
 from servemedic.platforms.kubernetes.sources.messages import messages_of, stray_messages
-from servemedic.platforms.kubernetes.sources.snapshot import is_model_server, snapshots_of
 from servemedic.platforms.kubernetes.tree import Tree
 from servemedic.sources.document import Document
 from servemedic.sources.logs import read_records
@@ -27,6 +25,10 @@ def recognises(data: dict[str, Any]) -> bool:
 
 
 def from_documents(documents: Sequence[Document], request: Request) -> Snapshot:
+    # Every file is asked whether it is Kubernetes's, and most are spared these.
+    from servemedic.platforms.kubernetes.sources.grouping import Heap
+    from servemedic.platforms.kubernetes.sources.snapshot import is_model_server, snapshots_of
+
     objects = [found for document in documents for found in objects_in(Tree(document.data), document.source)]
     objects = [one for one in objects if not _is_hollow(one)]
     heaps = [

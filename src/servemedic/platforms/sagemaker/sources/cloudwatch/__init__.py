@@ -1,7 +1,6 @@
 """CloudWatch metrics: saved replies, the console's CSV, and live queries."""
 
-from servemedic.platforms.sagemaker.sources.cloudwatch.queues import read_queue
 from servemedic.platforms.sagemaker.sources.cloudwatch.replies import from_documents, recognises
 from servemedic.platforms.sagemaker.sources.cloudwatch.tables import read_table
 
-__all__ = ["from_documents", "read_queue", "read_table", "recognises"]
+__all__ = ["from_documents", "read_table", "recognises"]
