@@ -4,11 +4,12 @@ Searching for that text first means that most patterns are never compiled, and t
 scanned for literals.
 """
 
+import json
 import re
 import string
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 SHORTEST_KEYWORD = 4
 REMEMBERED_LINES = 2**12
@@ -88,23 +89,25 @@ def _of_node(operator: str, argument: Any, preceding: str) -> list[str]:
     return []
 
 
-def could_match(pattern: str, text: str, form: Callable[[str], str]) -> bool:
-    """Whether a text, already in that form, holds all the plain text that a match needs."""
-    return _holds(_needs_of(pattern, form), text)
+@cache
+def needs_of(pattern: str) -> str:
+    """All the plain text that a match needs. As JSON it is cached, and loaded only when asked about."""
+    return json.dumps([_needs(_parsed(pattern))], separators=(",", ":"))
+
+
+def could_match(needs: str, text: str, form: Callable[[str], str]) -> bool:
+    """Whether a text, already in that form, holds a pattern's needs."""
+    return _holds(_loaded(needs, form), text)
 
 
 def is_in(pattern: str, text: str) -> bool:
     """Whether a text holds a match. A long one is searched for the plain text first, which is faster."""
-    is_possible = len(text) < _LONG_TEXT or could_match(pattern, squeezed(text), squeezed)
+    is_possible = len(text) < _LONG_TEXT or could_match(needs_of(pattern), squeezed(text), squeezed)
     return is_possible and bool(re.search(pattern, text, re.MULTILINE))
 
 
-class _Needs(NamedTuple):
-    """All of the texts, the longest first, and one alternative of each choice."""
-
-    longest: str
-    others: list[str]
-    choices: list[list["_Needs"]]
+# All of the texts, the longest first, and one alternative of each choice.
+_Needs = tuple[str, list[str], list[list["_Needs"]]]
 
 
 def _holds(alternatives: list[_Needs], text: str) -> bool:
@@ -119,24 +122,30 @@ def _holds(alternatives: list[_Needs], text: str) -> bool:
 
 
 @cache
-def _needs_of(pattern: str, form: Callable[[str], str]) -> list[_Needs]:
-    return [_needs(_parsed(pattern), form)]
+def _loaded(needs: str, form: Callable[[str], str]) -> list[_Needs]:
+    def in_form(alternatives: list[_Needs]) -> list[_Needs]:
+        return [
+            (form(longest), [*map(form, others)], [*map(in_form, choices)])
+            for longest, others, choices in alternatives
+        ]
+
+    return in_form(json.loads(needs))
 
 
-def _needs(nodes: Iterable[tuple[Any, Any]], form: Callable[[str], str]) -> _Needs:
+def _needs(nodes: Iterable[tuple[Any, Any]]) -> _Needs:
     texts, choices = [""], []
     for operator, argument in nodes:
         if operator.name == "LITERAL" and argument < 128:
-            texts[-1] += chr(argument)
+            texts[-1] += chr(argument).lower().strip()
             continue
         if operator.name == "BRANCH":
-            choices.append([_needs(branch, form) for branch in argument[1]])
+            choices.append([_needs(branch) for branch in argument[1]])
         elif inner := _inner(operator.name, argument):
-            within = _needs(inner, form)
-            texts, choices = [*texts, within.longest, *within.others], choices + within.choices
+            longest, others, within = _needs(inner)
+            texts, choices = [*texts, longest, *others], choices + within
         texts.append("")
-    longest, *others = sorted(set(map(form, texts)), key=len, reverse=True)
-    return _Needs(longest, list(filter(None, others)), sorted(choices, key=len))
+    longest, *others = sorted(set(texts), key=len, reverse=True)
+    return longest, list(filter(None, others)), sorted(choices, key=len)
 
 
 def _inner(operator: str, argument: Any) -> Any:

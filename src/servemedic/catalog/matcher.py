@@ -44,14 +44,14 @@ class Matcher:
     def candidates(self, text: str) -> list[Signature]:
         """The signatures whose plain text is all in `text`."""
         sifted = self._sifted(outline(text), found) if (found := self._keywords.found_in(text)) else ()
-        return [one for one in sifted if could_match(one.pattern, squeezed(text), squeezed)]
+        return [one for one in sifted if could_match(one.needs, squeezed(text), squeezed)]
 
     def has_keyword(self, text: str) -> bool:
         return bool(self._keywords.found_in(text))
 
     def _sift(self, outlined: str, keywords: tuple[str, ...]) -> list[Signature]:
         places = sorted({place for word in keywords for place in self._places[word]})
-        return [one for at in places if could_match((one := self.signatures[at]).pattern, outlined, outline)]
+        return [one for at in places if could_match((one := self.signatures[at]).needs, outlined, outline)]
 
     def best(self, entry: LogEntry) -> Match | None:
         """A user's signature wins, then a harmless one, then the most specific, then the longest match."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, get_args
 
-from servemedic.catalog.keywords import required_keywords
+from servemedic.catalog.keywords import needs_of, required_keywords
 from servemedic.catalog.server import SETTINGS
 from servemedic.model.findings import FixKind, Severity, Specificity
 
@@ -49,6 +49,8 @@ class Signature:
     keywords: list[str] = field(default_factory=list)
     # The same for one line, where a short word will do in place of "error".
     line_keywords: list[str] = field(default_factory=list)
+    # All of the pattern's plain text, for `could_match`.
+    needs: str = field(default="", repr=False)
 
     @property
     def harmless(self) -> bool:
@@ -64,7 +66,7 @@ def parse_signature(entry: object, causes: Mapping[str, object]) -> Signature:
     """Validate one entry of a signature file. Raises ValueError, saying what to change."""
     if not isinstance(entry, dict):
         raise ValueError("an entry must be a mapping with id, cause, pattern and summary")
-    allowed = {part.name for part in fields(Signature)} - {"keywords", "line_keywords"}
+    allowed = {part.name for part in fields(Signature)} - {"keywords", "line_keywords", "needs"}
     if unknown := sorted(map(str, entry.keys() - allowed)):
         raise ValueError(f"unknown key {unknown[0]}; the keys are {', '.join(sorted(allowed))}")
     values = {key: _typed(key, value) for key, value in entry.items() if value is not None}
@@ -82,7 +84,9 @@ def parse_signature(entry: object, causes: Mapping[str, object]) -> Signature:
             raise ValueError(f"{key} is not a regular expression: {error}") from None
     keywords = required_keywords(values["pattern"])
     in_a_line = [word for branch in branches for word in required_keywords(branch, shortest=0) or keywords]
-    signature = Signature(**values, keywords=keywords, line_keywords=in_a_line)
+    signature = Signature(
+        **values, keywords=keywords, line_keywords=in_a_line, needs=needs_of(values["pattern"])
+    )
     _check_limit(signature.limit)
     if unknown := sorted(signature.settings.keys() - SETTINGS.keys()):
         raise ValueError(f"unknown setting {unknown[0]}; the settings are {', '.join(SETTINGS)}")

@@ -33,6 +33,8 @@ LONGEST_PLAIN_ERROR = 20_000
 _OPENING = 3000
 _TELLING_START = 8000
 _LOGGED_SHARE = 0.75
+# With no line of data anywhere, the others are source code or progress bars.
+_LOGGED_SHARE_OF_PLAIN = 0.5
 _FEWEST_LOG_LINES = 15
 _WORDS = re.compile(r"[a-z\]] [a-z]{2}")
 # An alarm's email opens with sentences, as a question does.
@@ -56,7 +58,7 @@ _DATA_LINES = tuple(
     re.compile(pattern, re.MULTILINE)
     for pattern in (
         r"""\n[^\S\n]{0,200}(?:[{<#]|\[\s*(?:[\[{"]|$)|[\w. -]+[:=] *\S* *\r?$|\S*[,;\t]\S*[,;\t\r\n])""",
-        r"\A\n(?:[^\d:\n]{0,200}?([,;\t|])[^:\n]*\n.*\1|\[+[a-z][\w.-]*\]+\r?$)",
+        r"\A\n(?:[^\d:\n]{0,80}?([,;\t|])[^:\n]*\n.*\1|\[+[a-z][\w.-]*\]+\r?$)",
         # Columns under headings in capitals.
         r" (?<=[A-Z]{4} ) *[A-Z]{4,} +[A-Z][A-Z-]{2,} +[A-Z]{3}",
         # A load test's summary.
@@ -278,14 +280,21 @@ def _is_only_a_log(text: str, is_plain: bool) -> bool:
     lines = [line for line in text[:_TELLING_START].splitlines() if line.strip()]
     if len(text) < _OPENING and not (is_plain and len(lines) >= _FEWEST_LOG_LINES):
         return False
-    logged = sum(bool(_WORDS.search(line) or parse_line(line, 0).level) for line in lines)
-    if logged < _LOGGED_SHARE * len(lines):
+    if sum(map(_is_logged, lines)) < (_LOGGED_SHARE_OF_PLAIN if is_plain else _LOGGED_SHARE) * len(lines):
         return False
     if not is_plain and _has(_DATA_LINES, "\n".join(one for one in lines if not parse_line(one, 0).stamped)):
         return False
     marks = (tool.mark for tool in benchmark_catalog().tools if tool.mark)
     is_export = not is_plain and csv_records(text)
     return not (is_export or _has([_PRINTOUT], text) or any(mark in text for mark in marks))
+
+
+def _is_logged(text: str) -> bool:
+    """A table's row may start with a time too, but not in brackets."""
+    if _WORDS.search(text):
+        return True
+    line = parse_line(text, 0)
+    return bool(line.level or (line.stamped and text.startswith("[")))
 
 
 def _plain_text(text: str, name: str, request: Request) -> Log | None:
