@@ -44,7 +44,14 @@ def bundled_signatures() -> tuple[Signature, ...]:
         return [asdict(signature) for signatures in parsed for signature in signatures]
 
     inputs = [*files, DATA / "signature.py", DATA / "keywords.py"]
-    return tuple(Signature(**values) for values in cached("signatures", inputs, build))
+    return tuple(map(_restored, cached("signatures", inputs, build)))
+
+
+def _restored(values: dict[str, object]) -> Signature:
+    """As unpickling does it. A frozen class's constructor takes seven times as long, at every start."""
+    signature = object.__new__(Signature)
+    vars(signature).update(values)
+    return signature
 
 
 def load_matcher(own: Iterable[Signature] = ()) -> Matcher:

@@ -1,6 +1,7 @@
 """Finds the request that a line reports, in whichever form its server or proxy writes one."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from servemedic.catalog.server import servers
@@ -33,12 +34,13 @@ _FREE_FORMS = (
 _LONGEST_LINE = 4000
 _DECLARED = re.compile(r"(?i)\b(?:regist(?:ered|ering)|mapped|add(?:ed|ing)) (?:route|endpoint)")
 _FIGURE = r"(?P<figure>(?:\d{1,3}(?:,\d{3}){1,2}|\d{1,9})(?:\.\d+)?)"
+# Each is tried only on a line that holds its mark.
 _DURATIONS = (
-    rf"(?<![\w./-])(?:(?P<minutes>\d{{1,3}})m)?{_FIGURE} ?(?P<unit>ms|s|sec|seconds)\b",
-    rf"(?i:duration|latency|elapsed|took|time)_(?P<unit>ms|s|sec|seconds){_IS}{_FIGURE}",
+    ("s", rf"(?<![\w./-])(?:(?P<minutes>\d{{1,3}})m)?{_FIGURE} ?(?P<unit>ms|s|sec|seconds)\b"),
+    ("_", rf"(?i:duration|latency|elapsed|took|time)_(?P<unit>ms|s|sec|seconds){_IS}{_FIGURE}"),
     # nginx gives seconds. Envoy gives milliseconds, after the flags and the two sizes.
-    rf"\brequest_time{_IS}{_FIGURE}(?P<unit>)",
-    rf'''" \d{{3}} [A-Z,-]+ (?:\S+ \S+ "[^"]*" )?\d+ \d+ {_FIGURE} (?:\d+|-) "''',
+    ("request_time", rf"\brequest_time{_IS}{_FIGURE}(?P<unit>)"),
+    ('" ', rf'''" \d{{3}} [A-Z,-]+ (?:\S+ \S+ "[^"]*" )?\d+ \d+ {_FIGURE} (?:\d+|-) "'''),
 )
 
 
@@ -49,6 +51,8 @@ class Request(NamedTuple):
     is_free: bool = False
 
 
+# One line is asked about several times in a row.
+@lru_cache(maxsize=1)
 def request_in(text: str) -> Request | None:
     if " HTTP/" in text and (found := REQUEST.search(text)):
         return None if is_outgoing(text) else Request(found[0])
@@ -81,8 +85,8 @@ def duration_in(text: str) -> float | None:
     """In seconds, from a line that reports one request. An answer's time follows its length."""
     if "_tokens" in text and re.search("(?:completion|output|generated)_tokens", text):
         return None
-    for pattern in _DURATIONS:
-        if found := re.search(pattern, text):
+    for mark, pattern in _DURATIONS:
+        if mark in text and (found := re.search(pattern, text)):
             parts = found.groupdict()
             seconds = float(parts["figure"].replace(",", "")) / (
                 1000 if parts.get("unit", "ms") == "ms" else 1

@@ -109,7 +109,7 @@ def without_tokens(value: Any) -> Any:
         pairs = tuple(value.items())
         return value if (cleaned := without_tokens(pairs)) is pairs else dict(cleaned)
     if type(value) in (tuple, list):
-        if not value or _is_figures(value):
+        if not value or _is_figures(value) or _is_tokenless_text(value):
             return value
         items = [without_tokens(item) for item in value]
         return value if all(map(operator.is_, items, value)) else type(value)(items)
@@ -129,6 +129,10 @@ def _fields_of(kind: type) -> list[str]:
 
 def _is_figures(items: Sequence[object]) -> bool:
     return isinstance(items[0], _PLAIN) and isinstance(items[-1], _PLAIN)
+
+
+def _is_tokenless_text(items: Sequence[Any]) -> bool:
+    return set(map(type, items)) == {str} and not may_hold_a_token("\n".join(items))
 
 
 def _same_end(end: str, line: str, clean: str) -> str:
