@@ -41,3 +41,10 @@ def test_an_unknown_kind_of_error_is_inconclusive():
 def test_a_missing_model_name_does_not_name_a_server_that_the_log_does_not():
     report = diagnose_text('{"type": "BadRequestException", "message": "Parameter model_name is required."}')
     assert not report.findings[0].rule.startswith("lmi/")
+
+
+@pytest.mark.parametrize("start", ["Error: the quota", "Error: the token", "Error: the payload"])
+def test_a_long_word_on_the_next_line_is_not_tried_in_every_split(start):
+    fault = "OSError: [Errno 28] No space left on device"
+    others = "has been exceeded, is invalid or expired, or is too large"
+    assert diagnose_text(f"{start} for\n{'a' * 1400}\n. . . . {others}\n{fault}").verdict == "memory.disk"

@@ -16,7 +16,10 @@ from servemedic.model.findings import Specificity
 from servemedic.model.logs import LogEntry
 
 _SPECIFICITIES: tuple[Specificity, ...] = get_args(Specificity)
-_SPACE_OUTSIDE_A_CLASS = re.compile(r"(\\.|\[(?:\\.|[^\]\\])+\]|\(\?<[=!][^)]*\))| (?![?*+{])")
+# The space in "any few words" stays too. Without it, a long word would be tried in every possible split.
+_SPACE_OUTSIDE_A_CLASS = re.compile(
+    r"(\\[Sw]\+ \)[{*+]|\\.|\[(?:\\.|[^\]\\])+\]|\(\?<[=!][^)]*\))| (?![?*+{])"
+)
 
 
 @dataclass(frozen=True)

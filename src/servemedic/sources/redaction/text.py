@@ -193,7 +193,8 @@ def may_hold_a_token(text: str) -> bool:
 
 
 def _holds_a_random_word(text: str) -> bool:
-    return _has_a_run(text, 16, _ALPHANUMERIC) and bool(compiled(_RANDOM).search(text))
+    runs = compiled(r"[A-Za-z\d]{16,}").findall(text) if _has_a_run(text, 16, _ALPHANUMERIC) else ()
+    return any(map(compiled(_RANDOM).search, runs))
 
 
 def _has_a_run(text: str, length: int, alphabet: bytes) -> bool:
