@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from servemedic.catalog.keyword_index import KeywordIndex
-from servemedic.catalog.keywords import is_in, words_in
+from servemedic.catalog.keywords import is_in
+from servemedic.catalog.outlines import words_in
 from servemedic.catalog.wording import is_suspect
 from servemedic.sources.logs.repetition import kind_of
 

@@ -11,6 +11,8 @@ import textwrap
 
 import pytest
 
+import servemedic
+
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 
 SERVED = '2026-03-08 16:44:{:02} INFO 127.0.0.1:5000 - "POST /invocations HTTP/1.1" 200 OK\n'
@@ -18,8 +20,17 @@ SHARING = """
     import json, os, threading, time
     from servemedic.sources.forking import shared_out
 
-    def slowly(item):
-        time.sleep(0.005)
+    FIRST, PIPES, met = os.getpid(), (os.pipe(), os.pipe()), []
+
+    def meet():
+        # The first process and its copies wait for each other once, so that neither takes every share.
+        if not met:
+            own, other = PIPES if os.getpid() == FIRST else PIPES[::-1]
+            os.write(other[1], b"...")
+            met.append(os.read(own[0], 1))
+
+    def done(item):
+        meet()
         return item, os.getpid()
 
     def has_children():
@@ -43,7 +54,7 @@ def printed_by(*scripts, arguments=()):
 def test_every_item_is_done_once_and_by_several_processes(count):
     script = f"""
     before = dict(os.environ)
-    results = shared_out(range({count}), slowly, slowly, 3)
+    results = shared_out(range({count}), done, done, 3)
     print(json.dumps([sorted(results.items()), has_children(), before == dict(os.environ)]))
     """
     results, has_children, is_restored = printed_by(SHARING, script)
@@ -56,7 +67,7 @@ def test_every_item_is_done_once_and_by_several_processes(count):
 @pytest.mark.parametrize("failing", ["os.kill(os.getpid(), 9)", "1 / 0", "lambda: 'unpicklable'", "None"])
 def test_what_a_copy_fails_at_is_left_out(failing):
     script = f"""
-    results = shared_out(range(200), slowly, lambda item: {failing}, 2)
+    results = shared_out(range(200), done, lambda item: meet() or ({failing}), 2)
     print(json.dumps([len(results), all(one == (at, os.getpid()) for at, one in results.items())]))
     """
     count, are_own = printed_by(SHARING, script)
@@ -67,10 +78,11 @@ def test_what_a_copy_fails_at_is_left_out(failing):
 def test_an_interruption_ends_the_copies():
     script = """
     def interrupted(item):
+        meet()
         raise KeyboardInterrupt
 
     try:
-        shared_out(range(200), interrupted, lambda item: time.sleep(600), 3)
+        shared_out(range(200), interrupted, lambda item: meet() or time.sleep(600), 3)
     except KeyboardInterrupt:
         print(json.dumps(has_children()))
     """
@@ -80,7 +92,7 @@ def test_an_interruption_ends_the_copies():
 def test_nothing_is_forked_beside_another_thread():
     script = """
     threading.Thread(target=time.sleep, args=[600], daemon=True).start()
-    print(json.dumps(shared_out(range(200), slowly, slowly, 3)))
+    print(json.dumps(shared_out(range(200), str, str, 3)))
     """
     assert printed_by(SHARING, script) == {}
 
@@ -142,3 +154,12 @@ def test_the_library_never_forks(folder):
     print(json.dumps([servemedic.diagnose(sys.argv[1]).verdict, forks]))
     """
     assert printed_by(script, arguments=[str(folder)]) == ["memory.disk", []]
+
+
+def test_the_requests_of_many_logs_are_counted_together(tmp_path):
+    for number, requests in enumerate((20, 20, 35)):
+        (tmp_path / f"{number}.log").write_text("".join(map(SERVED.format, range(requests))))
+    report = servemedic.diagnose(tmp_path)
+    (check,) = (one for one in report.checks if one.rule == "log/request-statuses")
+    assert report.summary == "No problem found: 75 requests succeeded"
+    assert check.summary == "75 of 75 requests succeeded"

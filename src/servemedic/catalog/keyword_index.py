@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from servemedic.catalog.keywords import REMEMBERED_LINES, outline, squeezed
+from servemedic.catalog.outlines import REMEMBERED_LINES, outline, squeezed
 
 if TYPE_CHECKING:
     from servemedic.catalog.scanning import Scanner
@@ -37,10 +37,8 @@ class KeywordIndex:
         else:
             places = {at for part, _ in self._scanner.search(outlined.encode()) for at in self._groups[part]}
             places.update(self._by_outline.get("", ()))
-        plain = [at for at in places if self._keywords[at] == self._outlines[at]]
-        return tuple(self._keywords[at] for at in plain), [
-            self._keywords[at] for at in places.difference(plain)
-        ]
+        with_digits = [self._keywords[at] for at in places if self._keywords[at] != self._outlines[at]]
+        return tuple({self._keywords[at] for at in places}.difference(with_digits)), with_digits
 
     @cached_property
     def _by_outline(self) -> dict[str, list[int]]:

@@ -9,7 +9,8 @@ from itertools import filterfalse
 from typing import get_args
 
 from servemedic.catalog.keyword_index import KeywordIndex
-from servemedic.catalog.keywords import REMEMBERED_LINES, could_match, outline, squeezed
+from servemedic.catalog.keywords import could_match
+from servemedic.catalog.outlines import REMEMBERED_LINES, outline, squeezed
 from servemedic.catalog.signature import Signature
 from servemedic.catalog.wording import could_be_logged, is_hypothetical, is_row
 from servemedic.model.findings import Specificity

@@ -2,7 +2,7 @@
 
 import re
 
-from servemedic.catalog.keywords import words_in
+from servemedic.catalog.outlines import words_in
 from servemedic.model.logs import Level
 
 EXCEPTION_LINE = re.compile(

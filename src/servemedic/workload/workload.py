@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from servemedic.catalog.instances import Instance, instance_named
-from servemedic.catalog.keywords import is_in, outline
+from servemedic.catalog.keywords import is_in
 from servemedic.catalog.matcher import Match
+from servemedic.catalog.outlines import outline
 from servemedic.model.deployment import Container, Deployment, Mode, Variant
 from servemedic.model.events import ChangeEvent, Fact
 from servemedic.model.findings import Owner, same_owner

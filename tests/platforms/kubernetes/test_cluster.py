@@ -1,4 +1,7 @@
-"""Faults caused in a real control plane, read through `k8s://`, and mended with the printed commands."""
+"""What only a real control plane can confirm: `k8s://`, the printed commands and the autoscaler.
+
+They share one file so as to share one control plane.
+"""
 
 import json
 import re

@@ -3,7 +3,7 @@
 import html
 import re
 
-from servemedic.catalog.keywords import words_in
+from servemedic.catalog.outlines import words_in
 from servemedic.catalog.wording import is_suspect
 from servemedic.sources.redaction import redact
 

@@ -8,8 +8,8 @@ from itertools import islice
 from typing import Literal
 from weakref import WeakKeyDictionary
 
-from servemedic.catalog.keywords import words_in
 from servemedic.catalog.matcher import Matcher
+from servemedic.catalog.outlines import words_in
 from servemedic.catalog.wording import TELLS_WHY_IT_FAILED, is_suspect, tells_of_delay
 from servemedic.model.logs import Log, PhaseName
 from servemedic.sources.logs.access import AccessTotals

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import Any, Generic, TypeVar
 
-from servemedic.catalog.keywords import REMEMBERED_LINES, outline, required_keywords
+from servemedic.catalog.keywords import required_keywords
+from servemedic.catalog.outlines import REMEMBERED_LINES, outline
 
 _Meaning = TypeVar("_Meaning")
 _ALL: list["LinePatterns[Any]"] = []

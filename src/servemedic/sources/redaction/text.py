@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import islice
 
-from servemedic.catalog.keywords import words_in
+from servemedic.catalog.outlines import words_in
 from servemedic.model.redacted import REDACTED
 
 _Span = tuple[int, int]

@@ -95,6 +95,7 @@ _FAILED = _Meaning(
 def request_statuses(case: Case) -> Iterator[Outcome]:
     """Inference requests in an access log share a failing status, judged by its share of all requests and of
     the latest ones; or a model load got 507."""
+    passing: list[Log] = []
     for log in case.snapshot.logs:
         calls = [total for total in log.requests if total.route == "inference"]
         everything, served = sum(total.count for total in calls), log.served
@@ -108,7 +109,12 @@ def request_statuses(case: Case) -> Iterator[Outcome]:
                 )
                 yield _finding(case, log, total, max(loads, total.count), _MEANINGS[507], "model load")
         if calls and not any(isinstance(one, Finding) and one.severity != "info" for one in failing):
-            yield Passed(f"{everything - log.failed:,} of {plural(everything, 'request')} succeeded")
+            passing.append(log)
+    if requests := sum(
+        total.count for log in passing for total in log.requests if total.route == "inference"
+    ):
+        succeeded = requests - sum(log.failed for log in passing)
+        yield Passed(f"{succeeded:,} of {plural(requests, 'request')} succeeded")
 
 
 @rule("log/health-checks", "container.health-check")
